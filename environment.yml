@@ -1,0 +1,47 @@
+# Everything that builds, tests and runs egotrack. `./run` creates this environment in .env/.
+name: egotrack
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Building. The old sysroot lets the result run on old clusters.
+  - gxx=14
+  - sysroot_linux-64=2.28
+  - cmake=4
+  - ninja=1
+  # The product. The lgpl and headless builds keep GPL code out.
+  - cli11=2
+  - dlib-cpp=20.0
+  - eigen=5.0
+  - face_recognition_models=0.3.0
+  - ffmpeg=8.*=lgpl*
+  - indicators=2.3
+  - inja=3.5
+  - libcurl=8
+  - libexif=0.6
+  - libheif=1.19.*=lgpl*
+  - libhwy=1.4
+  - libjpeg-turbo=3
+  - libopencv=4.13.*=headless*
+  - libprotobuf=6.33
+  - libsqlite=3
+  - nlohmann_json=3.12
+  - onnx=1.21
+  - onnxruntime-cpp=1.24.2=*cpu
+  - openssl=3
+  - sqlitecpp=3.3
+  - tbb-devel=2023
+  # The sample day, tests and benchmarks.
+  - cpp-httplib=0.43
+  - gtest=1.17
+  - matplotlib-base=3.11
+  - pip
+  - pytest=9
+  - python=3.12
+  - scikit-image=0.26
+  - scipy=1.18
+  # Checks.
+  - clang-22=22.1  # clang-tidy needs its built-in headers.
+  - clang-tools=22.1
+  - mypy=1.20
+  - ruff=0.16

@@ -1,0 +1,2 @@
+egotrack_layer(core)
+target_compile_definitions(egotrack_core PRIVATE EGOTRACK_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <compare>
+#include <vector>
+
+namespace egotrack {
+
+// A track, by its indices in a study's list of analyses.
+struct TrackRef {
+  int recording = 0, track = 0;
+
+  auto operator<=>(const TrackRef&) const = default;
+};
+
+// Tracks judged to be the same individual.
+struct Person {
+  int number = 0;  // From 1. It stays with the person as a study grows, and is never reused.
+  std::vector<TrackRef> tracks;
+};
+
+// Two persons who may be one, kept apart because the evidence is not enough.
+struct Suggestion {
+  int person = 0, other = 0;  // Their numbers, the lower first.
+  float similarity = 0;
+};
+
+}  // namespace egotrack

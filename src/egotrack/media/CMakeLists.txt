@@ -1,0 +1,1 @@
+egotrack_layer(media PUBLIC egotrack_core opencv_core)

@@ -1,0 +1,1 @@
+# egotrack_layer(output)
