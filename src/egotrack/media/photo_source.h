@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "egotrack/core/recording.h"
+#include "egotrack/media/frame_source.h"
+
+namespace egotrack {
+
+// One photo, read as FrameSource::read() describes. Its format is told by its content.
+Picture read_photo(const std::filesystem::path& file, int long_side);
+
+// The pixels of a photo-stream. Every read decodes the file anew.
+class PhotoSource : public FrameSource {
+ public:
+  explicit PhotoSource(const Recording& recording);
+
+  Picture read(int frame, int long_side) const override;
+
+ private:
+  std::vector<std::filesystem::path> files_;
+};
+
+}  // namespace egotrack
