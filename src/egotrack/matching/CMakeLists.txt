@@ -1,1 +1,2 @@
-# egotrack_layer(matching)
+find_package(hwy REQUIRED)
+egotrack_layer(matching PUBLIC egotrack_core PRIVATE hwy::hwy)
