@@ -1,1 +1,1 @@
-# egotrack_layer(output)
+egotrack_layer(output PUBLIC egotrack_people)

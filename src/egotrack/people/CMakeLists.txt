@@ -1,1 +1,1 @@
-# egotrack_layer(people)
+egotrack_layer(people PUBLIC egotrack_core)

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "egotrack/core/analysis.h"
+#include "egotrack/core/person.h"
+#include "egotrack/people/timeline.h"
+
+namespace egotrack {
+
+struct EncounterOptions {
+  // The longest time out of view that an encounter bridges. Longer joins separate meetings; shorter cuts one meeting
+  // wherever the wearer turns away.
+  double max_gap_s = 900;
+  // A companion has an encounter with this much time in view, in this many photos. Everyone else is a passer-by.
+  // The time decides where photos come fast, and the count where they come slowly.
+  double companion_s = 60;
+  int companion_photos = 4;
+
+  void check() const;  // Throws UsageError.
+};
+
+// A person's presence in one recording from first to last sighting, bridging short gaps.
+struct Encounter {
+  int recording = 0;
+  FrameRange frames;
+  std::vector<int> seen;  // The frames with a sighting, in order.
+  Seconds duration_s;     // Of all its frames.
+  Seconds in_view_s;      // Of the frames with a sighting.
+};
+
+// When, and for how long, one person was there.
+struct Presence {
+  int person = 0;  // Their number.
+  bool companion = false;
+  std::vector<Encounter> encounters;  // By recording, then in time order.
+};
+
+// One presence for each person, in the same order. `timelines` has one for each analysis.
+std::vector<Presence> find_encounters(std::span<const Analysis> analyses, std::span<const Timeline> timelines,
+                                      std::span<const Person> persons, const EncounterOptions& options = {});
+
+}  // namespace egotrack
