@@ -1,1 +1,1 @@
-# egotrack_layer(bags)
+egotrack_layer(bags PUBLIC egotrack_core egotrack_media PRIVATE TBB::tbb)

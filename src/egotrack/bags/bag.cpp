@@ -1,0 +1,99 @@
+#include "egotrack/bags/bag.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+#include <set>
+
+#include "egotrack/bags/confidence.h"
+
+namespace egotrack {
+namespace {
+
+struct Neighbour {
+  int tracklet;
+  double similarity;
+};
+
+// For each tracklet, the others that reach its seed's photo. Only these are compared, which keeps the work linear.
+std::vector<std::vector<Neighbour>> find_neighbours(std::span<const Tracklet> tracklets, double confident_score) {
+  std::vector<std::vector<Neighbour>> neighbours(tracklets.size());
+  for (int a = 0; a < tracklets.size(); ++a) {
+    for (int b = a + 1; b < tracklets.size() && tracklets[a].frames.contains(tracklets[b].seed.frame); ++b) {
+      const double agreement = similarity(tracklets[a], tracklets[b], confident_score);
+      neighbours[a].push_back({b, agreement});
+      neighbours[b].push_back({a, agreement});
+    }
+  }
+  return neighbours;
+}
+
+// Equation 2 for one tracklet, kept up to date as a bag grows.
+struct Agreement {
+  double sum = 0;
+  int members = 0;
+
+  double mean() const { return sum / members; }
+};
+
+// Adds free tracklets to the first, the most similar first, for as long as one is similar enough.
+Bag grow_bag(int first, std::span<const Tracklet> tracklets, std::span<const std::vector<Neighbour>> neighbours,
+             double least_similarity, std::vector<bool>& bagged) {
+  Bag bag;
+  std::set<int> seed_frames;
+  std::map<int, Agreement> agreements;
+  std::set<std::pair<double, int>> queue{{-1.0, first}};  // Negated, so that ties go to the earlier seed.
+  while (!queue.empty() && -queue.begin()->first >= least_similarity) {
+    const int next = queue.extract(queue.begin()).value().second;
+    if (!seed_frames.insert(tracklets[next].seed.frame).second) continue;  // Two faces in one photo are two people.
+    bag.push_back(next);
+    bagged[next] = true;
+    for (const auto& [other, similarity] : neighbours[next]) {
+      if (bagged[other]) continue;
+      Agreement& agreement = agreements[other];
+      if (agreement.members > 0) queue.erase({-agreement.mean(), other});
+      agreement = {agreement.sum + similarity, agreement.members + 1};
+      queue.emplace(-agreement.mean(), other);
+    }
+  }
+  std::ranges::sort(bag);
+  return bag;
+}
+
+}  // namespace
+
+double similarity(const Tracklet& a, const Tracklet& b, double confident_score) {
+  double overlap = 0;
+  int confident_in_a = 0, confident_in_b = 0;
+  for (int frame = std::max(a.frames.begin, b.frames.begin); frame < std::min(a.frames.end, b.frames.end); ++frame) {
+    const bool in_a = a.at(frame).score > confident_score, in_b = b.at(frame).score > confident_score;
+    confident_in_a += in_a;
+    confident_in_b += in_b;
+    if (in_a && in_b) overlap += iou(a.at(frame).box, b.at(frame).box);
+  }
+  return overlap > 0 ? overlap / std::sqrt(confident_in_a * confident_in_b) : 0;
+}
+
+std::vector<Bag> group_into_bags(std::span<const Tracklet> tracklets, const EbotOptions& options) {
+  const auto neighbours = find_neighbours(tracklets, options.confident_score);
+  std::vector<double> confidences;
+  for (const Tracklet& tracklet : tracklets) confidences.push_back(tracklet_confidence(tracklet, options));
+  std::vector<int> by_confidence(tracklets.size());
+  std::iota(by_confidence.begin(), by_confidence.end(), 0);
+  std::ranges::stable_sort(by_confidence, std::greater{}, [&](int index) { return confidences[index]; });
+
+  std::vector<Bag> bags;
+  std::vector<bool> bagged(tracklets.size());
+  for (const int first : by_confidence) {
+    if (!bagged[first]) bags.push_back(grow_bag(first, tracklets, neighbours, options.bag_similarity, bagged));
+  }
+  std::ranges::sort(bags);
+  return bags;
+}
+
+double density(const Bag& bag, std::span<const Tracklet> tracklets) {
+  return static_cast<double>(bag.size()) / (tracklets[bag.back()].seed.frame - tracklets[bag.front()].seed.frame + 1);
+}
+
+}  // namespace egotrack

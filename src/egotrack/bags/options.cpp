@@ -1,0 +1,48 @@
+#include "egotrack/bags/options.h"
+
+#include <cmath>
+#include <format>
+
+#include "egotrack/core/errors.h"
+
+namespace egotrack {
+namespace {
+
+constexpr EbotConstant kConstants[] = {
+    {"trackable-share", "Track an event only if more than this share of its photos has a seed (the paper: 0.5)",
+     &EbotOptions::trackable_share, 0, 1},
+    {"seed-score", "The detector score from which a face is a seed", &EbotOptions::seed_score, 0, 1},
+    {"reach", "Search for a seed this many photos before and after its own (the paper: the whole event)",
+     &EbotOptions::reach, 1, 1000},
+    {"colour-gate", "Skip places whose colours are less like the seed's than this; 0 searches everywhere",
+     &EbotOptions::colour_gate, 0, 1},
+    {"confident-score", "Compare tracklets only where they score above this", &EbotOptions::confident_score, 0, 1},
+    {"bag-similarity", "A tracklet joins a bag at this mean similarity (the paper: 0.2)", &EbotOptions::bag_similarity,
+     0, 1},
+    {"bag-density", "Drop a bag with fewer seeds for each photo than this (the paper: 0.2)", &EbotOptions::bag_density,
+     0, 1},
+    {"bag-seeds", "Drop a bag with fewer seeds than this", &EbotOptions::bag_seeds, 1, 1000},
+    {"occlusion-level", "L: below this frame confidence a person is hidden or gone (the paper: 0.12)",
+     &EbotOptions::occlusion_level, 0, 1},
+    {"occlusion-penalty", "Beta: how much occluded frames lower a track's confidence (the paper: 1)",
+     &EbotOptions::occlusion_penalty, 0, 100},
+};
+
+}  // namespace
+
+double EbotConstant::get(const EbotOptions& options) const {
+  return std::visit([&](auto member) -> double { return options.*member; }, field);
+}
+
+void EbotConstant::set(EbotOptions& options, double value) const {
+  const bool counts = std::holds_alternative<int EbotOptions::*>(field);
+  if (!(lowest <= value && value <= highest) || (counts && value != std::round(value))) {
+    throw UsageError(std::format("{} must be a {}number from {} to {}, got {}", name, counts ? "whole " : "", lowest,
+                                 highest, value));
+  }
+  std::visit([&](auto member) { options.*member = value; }, field);
+}
+
+std::span<const EbotConstant> ebot_constants() { return kConstants; }
+
+}  // namespace egotrack

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <variant>
+
+namespace egotrack {
+
+// eBoT's constants. The defaults suit deep matching; another matcher has its own scale of scores, and its own defaults.
+struct EbotOptions {
+  double trackable_share = 0;     // The paper's 0.5 drops a short chat inside a long walk.
+  double seed_score = 0.7;        // Lower finds more people, and more things that only look like faces.
+  int reach = 15;                 // Bounds the work for each seed, which keeps time linear in an event's length.
+  double colour_gate = 0.2;       // Higher is faster, but loses faces when the light changes.
+  double confident_score = 0.12;  // Lower lets noise into the comparison of tracklets.
+  double bag_similarity = 0.2;    // Higher splits one person; lower merges neighbours.
+  double bag_density = 0.2;       // Higher drops people who seldom face the camera.
+  int bag_seeds = 3;              // Lower keeps passers-by, and stray detections.
+  double occlusion_level = 0.12;  // Higher misses hidden faces; lower puts boxes where nobody is.
+  double occlusion_penalty = 1;
+};
+
+// One field of EbotOptions, as users name and set it.
+struct EbotConstant {
+  std::string_view name, help;
+  std::variant<int EbotOptions::*, double EbotOptions::*> field;
+  double lowest, highest;
+
+  double get(const EbotOptions& options) const;
+  void set(EbotOptions& options, double value) const;  // Throws UsageError outside the range.
+};
+
+std::span<const EbotConstant> ebot_constants();
+
+}  // namespace egotrack
