@@ -1,1 +1,9 @@
-# The command line.
+find_package(CLI11 REQUIRED)
+find_package(indicators REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(egotrack ${sources})
+target_link_libraries(egotrack PRIVATE egotrack_jobs CLI11::CLI11 indicators::indicators nlohmann_json::nlohmann_json TBB::tbb)
+# Nothing here is worth optimising, and CLI11 is slow to compile: cli11.cpp does that once for all the commands.
+target_compile_definitions(egotrack PRIVATE CLI11_COMPILE)
+target_compile_options(egotrack PRIVATE -O0)

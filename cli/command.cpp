@@ -1,0 +1,45 @@
+#include "command.h"
+
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+#include <tbb/task_arena.h>
+
+#include <iostream>
+#include <memory>
+#include <utility>
+
+#include "terminal_progress.h"
+
+namespace egotrack::cli {
+namespace {
+
+struct SharedOptions {
+  bool json = false;
+  int threads = tbb::info::default_concurrency();
+};
+
+void print(const Summary& summary, bool as_json) {
+  // A file's name need not be UTF-8, but JSON must be.
+  constexpr auto replace_bad_text = nlohmann::ordered_json::error_handler_t::replace;
+  std::cout << (as_json ? summary.json.dump(2, ' ', false, replace_bad_text) + '\n' : summary.text);
+}
+
+}  // namespace
+
+CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& description,
+                      std::function<Summary(const Progress&)> run) {
+  const auto shared = std::make_shared<SharedOptions>();
+  CLI::App& command = *app.add_subcommand(name, description);
+  command.add_flag("--json", shared->json, "Print the summary as JSON");
+  command.add_option("--threads", shared->threads, "How many threads work (default: one a core). It changes no result")
+      ->check(CLI::Range(1, 1024).description(""))
+      ->type_name("N");
+  command.callback([shared, run = std::move(run)] {
+    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, shared->threads);
+    const Summary summary = tbb::task_arena(shared->threads).execute([&] { return run(terminal_progress()); });
+    print(summary, shared->json);
+  });
+  return command;
+}
+
+}  // namespace egotrack::cli

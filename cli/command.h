@@ -1,0 +1,26 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <functional>
+#include <nlohmann/json.hpp>
+#include <string>
+
+#include "egotrack/core/progress.h"
+
+namespace egotrack::cli {
+
+// What a command says when it is done.
+struct Summary {
+  std::string text;             // A few lines, each ending in a newline.
+  nlohmann::ordered_json json;  // Printed in its place with --json.
+};
+
+// Adds a command with the options that all of them share, and returns it to be given its own. `run` is called once the
+// arguments are parsed, so it holds what they are parsed into, by shared_ptr. It throws Error or UsageError to fail.
+CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& description,
+                      std::function<Summary(const Progress&)> run);
+
+// One for each command, in the file of its name.
+void add_track(CLI::App& app);
+
+}  // namespace egotrack::cli

@@ -1,0 +1,50 @@
+#include <algorithm>
+#include <exception>
+#include <iostream>
+#include <string>
+
+#include "command.h"
+#include "egotrack/core/errors.h"
+#include "egotrack/core/version.h"
+
+namespace {
+
+enum ExitStatus { done = 0, failed = 1, wrong_usage = 2 };
+
+int complain(std::string message, ExitStatus status) {
+  std::ranges::replace(message, '\n', ' ');  // A library's message may have several lines.
+  std::cerr << "egotrack: " << message << '\n';
+  return status;
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("Who was there, when and for how long, from wearable-camera photos.", "egotrack");
+  app.set_version_flag("--version", "egotrack " + std::string(egotrack::version()));
+  app.require_subcommand(0, 1);
+  // Each command adds itself here: egotrack::cli::add_name(app);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& help_or_version) {
+    return app.exit(help_or_version);
+  } catch (const CLI::ParseError& error) {
+    const auto commands = app.get_subcommands();
+    const std::string command = commands.empty() ? "" : commands.front()->get_name() + ' ';
+    return complain(error.what() + (". See egotrack " + command + "--help."), wrong_usage);
+  }
+  if (!app.get_subcommands().empty()) return done;
+  std::cerr << app.help();
+  return wrong_usage;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return run(argc, argv);
+  } catch (const egotrack::UsageError& error) {
+    return complain(error.what(), wrong_usage);
+  } catch (const std::exception& error) {
+    return complain(error.what(), failed);
+  }
+}

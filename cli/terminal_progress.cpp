@@ -1,0 +1,51 @@
+#include "terminal_progress.h"
+
+#include <unistd.h>
+
+#include <cstdlib>
+#include <indicators/progress_bar.hpp>
+#include <iostream>
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace egotrack::cli {
+namespace {
+
+class StageBar {
+ public:
+  ~StageBar() { wipe(); }
+
+  void show(std::string_view stage, std::size_t done, std::size_t total) {
+    namespace option = indicators::option;
+    if (done >= total) return wipe();
+    if (!bar_ || stage != stage_) {
+      wipe();
+      stage_ = stage;
+      bar_.emplace(option::PrefixText{stage_ + ' '}, option::BarWidth{24}, option::MaxProgress{total},
+                   option::ShowPercentage{true}, option::ShowRemainingTime{true}, option::PostfixText{"left"},
+                   option::Stream{std::cerr});
+    }
+    bar_->set_progress(done);
+  }
+
+ private:
+  void wipe() {
+    if (bar_) std::cerr << "\r\033[K";
+    bar_.reset();
+  }
+
+  std::string stage_;
+  std::optional<indicators::ProgressBar> bar_;
+};
+
+}  // namespace
+
+Progress terminal_progress() {
+  if (!::isatty(STDERR_FILENO)) return no_progress;
+  // The bar switches the whole process to the environment's locale, which could put commas in our numbers.
+  ::setenv("LC_ALL", "C", 1);
+  return [bar = std::make_shared<StageBar>()](auto... state) { bar->show(state...); };
+}
+
+}  // namespace egotrack::cli
