@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "egotrack/core/analysis.h"
+#include "egotrack/core/person.h"
+
+namespace egotrack {
+
+// Who is who.
+struct Linking {
+  std::vector<Person> persons;  // Numbered from 1, in order of first appearance.
+  std::vector<Suggestion> suggestions;
+};
+
+// Joins tracks into persons across events and recordings, by the embeddings of their detections. It reads no pixels.
+// A track that is no face at all belongs to nobody.
+Linking link_tracks(std::span<const Analysis> analyses);
+
+// Each track as a person of its own, for a method that recognises no faces.
+Linking keep_tracks_apart(std::span<const Analysis> analyses);
+
+}  // namespace egotrack

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "egotrack/people/linking.h"
+
+namespace egotrack {
+
+// Where a person was seen when the study was last linked. It is anchored to a frame and a box, not to a track, so it
+// outlasts tracking again.
+struct PastSighting {
+  int person = 0;
+  int recording = 0, frame = 0;  // Indices into today's analyses.
+  Box face;
+};
+
+// Gives each person the number of the past person with whom they share the most sightings, one to one, and the others
+// new numbers from `next_number` on, which it advances. The persons come back in the order of their numbers.
+Linking carry_numbers_over(Linking linking, std::span<const Analysis> analyses, std::span<const PastSighting> past,
+                           int& next_number);
+
+}  // namespace egotrack
