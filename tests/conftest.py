@@ -1,0 +1,74 @@
+"""Fixtures for end-to-end tests of build/bin/egotrack."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from sample.portraits import COLLINS, HOPPER
+from sample.scenes import LEFT, RIGHT, SAMPLE_DAY, Event, Visit, compose
+from sample.settings import cafe
+
+ROOT = Path(__file__).parent.parent
+
+
+class Egotrack:
+    """Runs the program in a home of its own, and with the bundled models, so that nothing is downloaded."""
+
+    program = ROOT / "build" / "bin" / "egotrack"
+
+    def __init__(self, home):
+        self.env = {**os.environ, "HOME": str(home), "XDG_CACHE_HOME": str(home / ".cache")}
+        self.env["EGOTRACK_MODELS"] = "bundled"
+
+    def __call__(self, *arguments, status=0, env=None, cwd=None):
+        """The finished process, which must have ended with `status`."""
+        command = [self.program, *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, text=True, env=self.env | (env or {}), cwd=cwd)
+        assert done.returncode == status, done.stdout + done.stderr
+        return done
+
+    def json(self, *arguments, **options):
+        return json.loads(self(*arguments, "--json", **options).stdout)
+
+    def refusal(self, *arguments, status=1, **options):
+        """The one line with which the program turns the request down."""
+        [line] = self(*arguments, status=status, **options).stderr.splitlines()
+        return line
+
+
+@pytest.fixture(scope="session")
+def egotrack(tmp_path_factory):
+    return Egotrack(tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = ROOT.parent / "shared"
+    if not folder.is_dir():
+        pytest.skip("needs the real footage and models in ../shared")
+    return folder
+
+
+# Scenes and studies are made once for all tests: copy one before changing it. `compose` makes other scenes.
+
+
+@pytest.fixture(scope="session")
+def chat(tmp_path_factory):
+    """Eight photos of one event, with both people in each."""
+    event = Event(cafe, 8, [Visit(COLLINS, LEFT), Visit(HOPPER, RIGHT)])
+    return compose(tmp_path_factory.mktemp("scenes") / "chat", [event])
+
+
+@pytest.fixture(scope="session")
+def sample_day(tmp_path_factory):
+    return compose(tmp_path_factory.mktemp("scenes") / "sample-day", SAMPLE_DAY)
+
+
+@pytest.fixture(scope="session")
+def chat_study(egotrack, chat, tmp_path_factory):
+    study = tmp_path_factory.mktemp("studies") / "chat"
+    egotrack("track", chat, "-o", study)
+    return study
