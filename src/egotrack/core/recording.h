@@ -6,7 +6,13 @@
 
 namespace egotrack {
 
-enum class TimeSource { exif, name, file };
+enum class TimeSource {
+  exif,
+  name,
+  file,
+  neighbours,  // The photo has no time that can be believed, and lies between the photos that its name sorts among.
+  none,        // No photo of the recording has one. All times are 0, and every duration is unknown.
+};
 
 struct Frame {
   std::string file;   // Relative to the recording's folder.
@@ -20,6 +26,9 @@ struct Recording {
   std::filesystem::path folder;
   bool dated = true;  // False when the photos tell only the time of day.
   std::vector<Frame> frames;
+
+  // False when only the order of the frames is known.
+  bool timed() const { return frames.empty() || frames.front().time_source != TimeSource::none; }
 };
 
 // The frames from `begin` up to, but not including, `end`.
