@@ -9,7 +9,7 @@
 namespace egotrack {
 
 // A detected face that is searched for in the photos around it.
-struct Seed {
+struct SeedFace {
   int frame = 0;
   int detection = 0;  // Its index among the frame's detections.
 };
@@ -23,7 +23,7 @@ struct Match {
 
 // A seed's match in each photo within its reach.
 struct Tracklet {
-  Seed seed;
+  SeedFace seed;
   FrameRange frames;
   std::vector<Match> matches;
 
