@@ -8,7 +8,8 @@
 
 namespace egotrack {
 
-// One photo, read as FrameSource::read() describes. Its format is told by its content.
+// One photo, read as FrameSource::read() describes. Its format is told by its content. An Error gives the cause and
+// the way out, and leaves it to the caller to name the file.
 Picture read_photo(const std::filesystem::path& file, int long_side);
 
 // The pixels of a photo-stream. Every read decodes the file anew.

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace egotrack {
+
+// Times are seconds since 1970-01-01 00:00 on the camera's clock.
+struct Exif {
+  int orientation = 1;  // 1 to 8.
+  std::optional<double> taken_s;
+  std::optional<double> zone_s;  // How far `taken_s` is ahead of UTC.
+  std::optional<double> edited_s;
+};
+
+// `block` is a TIFF structure, with or without "Exif\0\0" before it. What is missing or garbled keeps its default.
+Exif parse_exif(std::string_view block);
+
+}  // namespace egotrack

@@ -1,0 +1,109 @@
+#include "egotrack/media/photo_files.h"
+
+#include <algorithm>
+#include <format>
+#include <set>
+
+#include "egotrack/core/errors.h"
+
+namespace egotrack {
+namespace {
+
+namespace fs = std::filesystem;
+using Names = std::set<std::string_view>;
+
+const Names photo_extensions{".avif", ".bmp", ".heic", ".heif", ".jfif", ".jpe",  ".jpeg",
+                             ".jpg",  ".pgm", ".png",  ".ppm",  ".tif",  ".tiff", ".webp"};
+const Names video_extensions{".3gp", ".avi", ".m4v", ".mkv", ".mov", ".mp4", ".mpg", ".mts", ".webm", ".wmv"};
+// The two sizes are an Autographer's small copies.
+const Names thumbnail_folders{"256_192", "640_480", "@eadir", "__macosx", "$recycle.bin", "thumbnails", "thumbs"};
+
+constexpr std::string_view video_advice = "egotrack reads photos only, so save the frames as photos in a folder";
+
+std::string lower_case(std::string text) {
+  for (char& letter : text)
+    if ('A' <= letter && letter <= 'Z') letter += 'a' - 'A';
+  return text;
+}
+
+bool has_extension(const fs::path& file, const Names& extensions) {
+  return extensions.contains(lower_case(file.extension().string()));
+}
+
+bool is_thumbnail(const fs::path& file) {
+  const std::string stem = lower_case(file.stem().string());
+  return stem.ends_with("thumb") || stem.ends_with("thumbnail") || stem.starts_with("thumb_");
+}
+
+// Pads every number, so that text order is numeric order.
+std::string sort_key(const std::string& name) {
+  constexpr std::size_t width = 20;
+  std::string key;
+  for (std::size_t at = 0; at < name.size();) {
+    const std::size_t digits = std::min(name.find_first_not_of("0123456789", at), name.size()) - at;
+    if (digits > 0) key.append(width - std::min(digits, width), '0');
+    const std::size_t length = std::max<std::size_t>(digits, 1);
+    key.append(name, at, length);
+    at += length;
+  }
+  return lower_case(key);
+}
+
+struct Listing {
+  std::set<std::pair<std::string, std::string>> photos;  // Each after its sort key.
+  std::set<fs::path> visited;                            // Links can lead to a folder twice.
+  bool has_video = false;
+};
+
+void list(const fs::path& root, const fs::path& sub_folder, Listing& listing) {
+  if (!listing.visited.insert(fs::canonical(root / sub_folder)).second) return;
+  std::set<fs::path> deeper;
+  for (const fs::directory_entry& entry : fs::directory_iterator(root / sub_folder)) {
+    const std::string name = entry.path().filename().string();
+    const fs::path relative = sub_folder / name;
+    std::error_code broken_link;  // It is listed, and then reported as a photo that cannot be read.
+    if (name.starts_with('.') || entry.is_other(broken_link)) continue;
+    if (entry.is_directory(broken_link)) {
+      if (!thumbnail_folders.contains(lower_case(name))) deeper.insert(relative);
+    } else if (has_extension(relative, photo_extensions) && !is_thumbnail(relative)) {
+      listing.photos.emplace(sort_key(relative.generic_string()), relative.generic_string());
+    } else if (has_extension(relative, video_extensions)) {
+      listing.has_video = true;
+    }
+  }
+  for (const fs::path& folder : deeper) list(root, folder, listing);
+}
+
+PhotoFiles single_photo(const fs::path& file) {
+  if (has_extension(file, video_extensions)) throw Error(std::format("{} is a video: {}", file.string(), video_advice));
+  if (!has_extension(file, photo_extensions) || !fs::is_regular_file(file))
+    throw Error(std::format("{} is not a photo: give a folder of photos", file.string()));
+  return {fs::canonical(fs::absolute(file).parent_path()), {file.filename().string()}};
+}
+
+PhotoFiles photos_under(const fs::path& folder) {
+  Listing listing;
+  list(folder, {}, listing);
+  if (listing.photos.empty() && listing.has_video)
+    throw Error(std::format("{} holds video but no photos: {}", folder.string(), video_advice));
+  if (listing.photos.empty())
+    throw Error(
+        std::format("{} holds no photos: give a folder of JPEG, PNG, HEIC, WebP, TIFF or BMP files", folder.string()));
+  PhotoFiles found{.folder = fs::canonical(folder)};
+  for (const auto& [key, file] : listing.photos) found.files.push_back(file);
+  return found;
+}
+
+}  // namespace
+
+PhotoFiles find_photos(const fs::path& path) {
+  try {
+    if (!fs::exists(path)) throw Error(std::format("{} does not exist: give a folder of photos", path.string()));
+    return fs::is_directory(path) ? photos_under(path) : single_photo(path);
+  } catch (const fs::filesystem_error& error) {
+    throw Error(std::format("{} cannot be read ({}): check its permissions",
+                            (error.path1().empty() ? path : error.path1()).string(), error.code().message()));
+  }
+}
+
+}  // namespace egotrack

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace egotrack {
+
+struct PhotoFiles {
+  std::filesystem::path folder;    // Absolute.
+  std::vector<std::string> files;  // Relative to it, in the order of their names, with 9 before 10.
+};
+
+// The photos in a folder and its sub-folders, without hidden files and thumbnails; or the one photo at `path`.
+// Throws Error if there is none.
+PhotoFiles find_photos(const std::filesystem::path& path);
+
+}  // namespace egotrack

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "egotrack/media/frame_source.h"
+
+namespace egotrack {
+
+// The largest photo that is decoded. Phones reach 200 million pixels.
+inline constexpr double max_photo_pixels = 210e6;
+
+// One family of picture files.
+struct PhotoFormat {
+  // From the file's first 16 bytes.
+  bool (*recognises)(std::string_view head);
+  // Upright, and reduced as reduction() says. Throws Error with the cause, which does not name the file.
+  Picture (*decode)(std::string_view bytes, int long_side);
+  // The EXIF block, read without decoding the picture. Empty if there is none, or if the file is damaged.
+  std::string (*read_exif)(const std::filesystem::path& file);
+};
+
+extern const PhotoFormat jpeg_format, heif_format, other_formats;
+
+const PhotoFormat& format_of(std::string_view head);
+
+// At most `count` bytes from the start of a file. Empty if it cannot be read.
+std::string read_head(const std::filesystem::path& file, std::size_t count);
+
+// Throws Error for more than max_photo_pixels.
+void check_pixel_count(double width, double height);
+
+// The largest of 1, 2, 4 and 8 that a picture can be divided by and still have a long side of `long_side`.
+int reduction(cv::Size size, int long_side);
+
+cv::Mat reduced(const cv::Mat& pixels, int long_side);
+
+// Turns and mirrors a picture as its EXIF orientation asks.
+Picture made_upright(const Picture& stored, int orientation);
+
+}  // namespace egotrack

@@ -1,0 +1,173 @@
+#include "egotrack/media/timeline.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "egotrack/media/written_time.h"
+
+namespace egotrack {
+namespace {
+
+using Photos = std::span<const TimeClues>;
+using Frames = std::vector<Frame>;  // One for each photo, in the same order. A source of `none` means not yet timed.
+
+constexpr double clock_agreement_s = 5;  // Two clocks of one camera differ by this much at most, zones aside.
+constexpr double min_interval_s = 1;     // Files written faster than this were copied or unpacked, not taken.
+constexpr double max_stray_s = 3600;     // How far outside a recording a doubtful time may lie and be believed.
+constexpr double max_interval_s = 300;   // A longer wait for the next photo is a pause.
+
+bool is_timed(const Frame& frame) { return frame.time_source != TimeSource::none; }
+
+void set_time(Frame& frame, double time_s, TimeSource source) {
+  frame.time_s = time_s;
+  frame.time_source = source;
+}
+
+double median(std::vector<double> values) {
+  const auto middle = values.begin() + values.size() / 2;
+  std::ranges::nth_element(values, middle);
+  return *middle;
+}
+
+// What turns another clock's time into that of the timed frames, if most photos that have both agree on it.
+// Names are often in UTC where EXIF is local, and file times are in the computer's zone.
+double shift_onto(const Frames& frames, Photos photos, std::optional<double> TimeClues::* clock) {
+  std::vector<double> shifts;
+  for (std::size_t i = 0; i < photos.size(); ++i)
+    if (is_timed(frames[i]) && photos[i].*clock) shifts.push_back(frames[i].time_s - *(photos[i].*clock));
+  if (shifts.size() < 3) return 0;
+  const double shift = median(shifts);
+  const auto agreeing =
+      std::ranges::count_if(shifts, [&](double s) { return std::abs(s - shift) <= clock_agreement_s; });
+  return 2 * agreeing > shifts.size() ? shift : 0;
+}
+
+// Stays in the first photo's zone, so that a change of zone or of summer time neither reorders photos nor adds time.
+void time_by_exif(Photos photos, Frames& frames) {
+  std::optional<double> zone_s;
+  for (std::size_t i = 0; i < photos.size(); ++i) {
+    const Exif& exif = photos[i].exif;
+    if (!exif.taken_s) continue;
+    if (!zone_s) zone_s = exif.zone_s;
+    set_time(frames[i], *exif.taken_s + (exif.zone_s ? *zone_s - *exif.zone_s : 0), TimeSource::exif);
+  }
+}
+
+void time_by_name(Photos photos, Frames& frames) {
+  const double shift = shift_onto(frames, photos, &TimeClues::name_s);
+  for (std::size_t i = 0; i < photos.size(); ++i)
+    if (!is_timed(frames[i]) && photos[i].name_s) set_time(frames[i], *photos[i].name_s + shift, TimeSource::name);
+}
+
+// Photos that tell only the time of day take the date of the dated photo before them, or else of the first.
+void time_by_borrowed_date(Photos photos, Frames& frames) {
+  double near_s = std::ranges::find_if(frames, is_timed)->time_s;
+  const double shift = shift_onto(frames, photos, &TimeClues::time_of_day_s);
+  for (std::size_t i = 0; i < photos.size(); ++i) {
+    if (is_timed(frames[i])) near_s = frames[i].time_s;
+    if (is_timed(frames[i]) || !photos[i].time_of_day_s) continue;
+    const double time_s = near_s + std::remainder(*photos[i].time_of_day_s + shift - near_s, seconds_per_day);
+    set_time(frames[i], time_s, TimeSource::name);
+  }
+}
+
+std::vector<double> sorted_times(const Frames& frames) {
+  std::vector<double> times;
+  for (const Frame& frame : frames)
+    if (is_timed(frame)) times.push_back(frame.time_s);
+  std::ranges::sort(times);
+  return times;
+}
+
+void time_by_time_of_day(Photos photos, Frames& frames) {
+  for (std::size_t i = 0; i < photos.size(); ++i) {
+    if (photos[i].time_of_day_s) set_time(frames[i], *photos[i].time_of_day_s, TimeSource::name);
+    frames[i].time_s = std::fmod(frames[i].time_s, seconds_per_day);
+  }
+
+  // Photos on both sides of midnight are one evening, which began after the longest pause.
+  const std::vector<double> times = sorted_times(frames);
+  double longest_s = times.front() + seconds_per_day - times.back(), start_s = 0;
+  if (longest_s > max_stray_s) return;
+  for (std::size_t i = 1; i < times.size(); ++i)
+    if (times[i] - times[i - 1] > longest_s) longest_s = times[i] - times[i - 1], start_s = times[i];
+  for (Frame& frame : frames)
+    if (frame.time_s < start_s) frame.time_s += seconds_per_day;
+}
+
+// EXIF's time of last change, or else the file's. Either may be when the photo was edited or copied.
+Frame doubtful_time(const TimeClues& photo, double file_shift_s) {
+  if (photo.exif.edited_s) return {photo.file, *photo.exif.edited_s, TimeSource::exif};
+  if (photo.modified_s) return {photo.file, *photo.modified_s + file_shift_s, TimeSource::file};
+  return {photo.file, 0, TimeSource::none};
+}
+
+// Whether the timed frames are paced like a camera's.
+bool is_paced(const Frames& frames) {
+  const std::vector<double> times = sorted_times(frames);
+  if (times.size() < 2) return times.size() == 1;
+  std::size_t slow = 0;
+  for (std::size_t i = 1; i < times.size(); ++i) slow += times[i] - times[i - 1] >= min_interval_s;
+  return 2 * slow >= times.size();
+}
+
+// For a recording in which no photo has a better time.
+void time_all_doubtfully(Photos photos, Frames& frames) {
+  Frames timed;
+  for (const TimeClues& photo : photos) timed.push_back(doubtful_time(photo, 0));
+  if (is_paced(timed)) frames = std::move(timed);
+}
+
+void time_rest_doubtfully(Photos photos, Frames& frames) {
+  const std::vector<double> times = sorted_times(frames);
+  const double shift = shift_onto(frames, photos, &TimeClues::modified_s);
+  for (std::size_t i = 0; i < photos.size(); ++i) {
+    const Frame guess = doubtful_time(photos[i], shift);
+    const bool fits = times.front() - max_stray_s <= guess.time_s && guess.time_s <= times.back() + max_stray_s;
+    if (!is_timed(frames[i]) && fits) frames[i] = guess;
+  }
+}
+
+// Spreads each run of untimed photos between the two around it. Where those are far apart or one is missing, the run
+// takes its neighbour's time, and so adds nothing to any duration.
+void time_by_neighbours(Frames& frames) {
+  for (auto run = std::ranges::find_if_not(frames, is_timed); run != frames.end();
+       run = std::find_if_not(run, frames.end(), is_timed)) {
+    const auto after = std::find_if(run, frames.end(), is_timed);
+    double time_s = (run == frames.begin() ? after : run - 1)->time_s;
+    double step_s = after == frames.end() ? 0 : (after->time_s - time_s) / (after - run + 1);
+    if (step_s < 0 || step_s > max_interval_s) step_s = 0;
+    for (; run != after; ++run) set_time(*run, time_s += step_s, TimeSource::neighbours);
+  }
+}
+
+}  // namespace
+
+Recording arrange_in_time(std::span<const TimeClues> photos) {
+  Frames frames;
+  for (const TimeClues& photo : photos) frames.push_back({photo.file, 0, TimeSource::none});
+  time_by_exif(photos, frames);
+  time_by_name(photos, frames);
+
+  std::size_t dated = 0, undated = 0;
+  for (std::size_t i = 0; i < photos.size(); ++i) {
+    dated += is_timed(frames[i]);
+    undated += !is_timed(frames[i]) && photos[i].time_of_day_s;
+  }
+  if (undated > dated) {
+    time_by_time_of_day(photos, frames);
+  } else if (dated > 0) {
+    time_by_borrowed_date(photos, frames);
+    time_rest_doubtfully(photos, frames);
+  } else {
+    time_all_doubtfully(photos, frames);
+  }
+  if (std::ranges::none_of(frames, is_timed)) return {.dated = false, .frames = std::move(frames)};
+
+  time_by_neighbours(frames);
+  std::ranges::stable_sort(frames, {}, &Frame::time_s);
+  return {.dated = undated <= dated, .frames = std::move(frames)};
+}
+
+}  // namespace egotrack
