@@ -1,0 +1,20 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+#include <span>
+
+#include "egotrack/core/observation.h"
+#include "egotrack/media/frame_source.h"
+
+namespace egotrack {
+
+// The rotation, scaling and shift that take `from` nearest to `to`, in the least-squares sense.
+cv::Matx23d similarity_transform(std::span<const Point> from, std::span<const Point> to);
+
+// The face's landmarks, or those of an average face that looks straight out of its box.
+Landmarks landmarks_of(const Detection& face);
+
+// A square picture of a face in which the points `in_picture`, at full size, fall nearest to `in_chip`.
+cv::Mat face_chip(const Picture& picture, std::span<const Point> in_picture, std::span<const Point> in_chip, int side);
+
+}  // namespace egotrack

@@ -1,0 +1,104 @@
+#include "egotrack/models/network.h"
+
+#include <core/session/onnxruntime_cxx_api.h>
+
+#include <algorithm>
+#include <array>
+#include <format>
+#include <opencv2/core.hpp>
+
+#include "egotrack/core/errors.h"
+#include "egotrack/models/model_files.h"
+#include "egotrack/models/onnx_file.h"
+
+namespace egotrack {
+namespace {
+
+const Ort::Env& runtime() {
+  // Failures arrive as exceptions, so the log would only repeat them.
+  static const Ort::Env environment(ORT_LOGGING_LEVEL_FATAL, "egotrack");
+  return environment;
+}
+
+bool has_cuda_provider() { return std::ranges::count(Ort::GetAvailableProviders(), "CUDAExecutionProvider") > 0; }
+
+Ort::SessionOptions session_options(Device device) {
+  Ort::SessionOptions options;
+  options.SetIntraOpNumThreads(1);
+  options.AddConfigEntry("session.disable_quant_qdq", "1");  // Unpacks 8-bit weights once, not at every run.
+  if (device == Device::cuda) {
+    Ort::CUDAProviderOptions cuda;
+    // The default times every algorithm for each new picture size, and its choice varies from run to run.
+    cuda.Update({{"cudnn_conv_algo_search", "HEURISTIC"}});
+    options.AppendExecutionProvider_CUDA_V2(*cuda);
+  }
+  return options;
+}
+
+std::string_view first_line(std::string_view text) { return text.substr(0, text.find('\n')); }
+
+}  // namespace
+
+struct Network::Session {
+  std::filesystem::path path;
+  NetworkSpec spec;
+  Device device;
+  Ort::Session ort{nullptr};
+};
+
+Network::Network(const std::filesystem::path& path, const NetworkSpec& spec, Device device)
+    : session_(new Session{path, spec, device == Device::cuda && has_cuda_provider() ? Device::cuda : Device::cpu}) {
+  const std::string bytes = runnable_onnx(path, spec);
+  try {
+    const Ort::Env& environment = runtime();
+    session_->ort = Ort::Session(environment, bytes.data(), bytes.size(), session_options(session_->device));
+  } catch (const Ort::Exception& error) {
+    throw Error(std::format("{}: ONNX Runtime cannot load it ({}). {}", path.string(), first_line(error.what()),
+                            session_->device == Device::cuda ? "Try --device cpu" : how_to_get_models));
+  }
+}
+
+Network::~Network() = default;
+
+Device Network::device() const { return session_->device; }
+
+std::vector<cv::Mat> Network::run(const cv::Mat& input) const {
+  CV_Assert(input.type() == CV_32F && input.isContinuous());
+  const std::vector<int64_t> shape(input.size.p, input.size.p + input.dims);
+  const auto memory = Ort::MemoryInfo::CreateCpu(OrtArenaAllocator, OrtMemTypeDefault);
+  const auto tensor = Ort::Value::CreateTensor(memory, reinterpret_cast<float*>(input.data), input.total(),
+                                               shape.data(), shape.size());
+  const char* input_name = session_->spec.input.name.c_str();
+  std::vector<const char*> names;
+  names.reserve(session_->spec.outputs.size());
+  for (const TensorSpec& output : session_->spec.outputs) names.push_back(output.name.c_str());
+
+  try {
+    std::vector<cv::Mat> outputs;
+    for (Ort::Value& value : session_->ort.Run({}, &input_name, &tensor, 1, names.data(), names.size())) {
+      const std::vector<int64_t> sizes = value.GetTensorTypeAndShapeInfo().GetShape();
+      outputs.push_back(
+          cv::Mat(std::vector<int>(sizes.begin(), sizes.end()), CV_32F, value.GetTensorMutableData<float>()).clone());
+    }
+    return outputs;
+  } catch (const Ort::Exception& error) {
+    // Not an Error, which callers take to mean a damaged frame.
+    throw std::runtime_error(std::format("{}: ONNX Runtime cannot run it ({}). {}", session_->path.string(),
+                                         first_line(error.what()), how_to_get_models));
+  }
+}
+
+cv::Mat picture_tensor(const cv::Mat& bgr, cv::Size size, Channels order) {
+  cv::Mat padded;
+  cv::copyMakeBorder(bgr, padded, 0, size.height - bgr.rows, 0, size.width - bgr.cols,
+                     cv::BORDER_CONSTANT | cv::BORDER_ISOLATED);
+  std::array<cv::Mat, 3> planes;
+  cv::split(padded, planes.data());
+  if (order == Channels::rgb) std::swap(planes[0], planes[2]);
+  cv::Mat tensor(std::vector{1, 3, size.height, size.width}, CV_32F);
+  for (int channel = 0; channel < 3; ++channel)
+    planes[channel].convertTo(cv::Mat(size, CV_32F, tensor.ptr(0, channel)), CV_32F);
+  return tensor;
+}
+
+}  // namespace egotrack

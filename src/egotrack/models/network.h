@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <opencv2/core/mat.hpp>
+#include <string>
+#include <vector>
+
+#include "egotrack/core/device.h"
+
+namespace egotrack {
+
+// The name and shape that a tensor of floats must have.
+struct TensorSpec {
+  static constexpr int any = -1;
+
+  std::string name;
+  std::vector<int> shape;
+};
+
+struct NetworkSpec {
+  TensorSpec input;  // An axis of `any` size is freed, whatever size the file gives it.
+  std::vector<TensorSpec> outputs;
+};
+
+// An ONNX file under ONNX Runtime. Safe to run from several threads; each run stays on its caller's thread.
+class Network {
+ public:
+  // Throws Error if the file is not a network with these tensors.
+  Network(const std::filesystem::path& path, const NetworkSpec& spec, Device device);
+  ~Network();
+
+  // Takes and gives continuous arrays of floats, the outputs in the order of the spec.
+  std::vector<cv::Mat> run(const cv::Mat& input) const;
+
+  Device device() const;
+
+ private:
+  struct Session;
+  std::unique_ptr<Session> session_;
+};
+
+enum class Channels { bgr, rgb };
+
+// A picture as a 1 x 3 x rows x columns input, with black to its right and below it up to `size`.
+cv::Mat picture_tensor(const cv::Mat& bgr, cv::Size size, Channels order);
+
+}  // namespace egotrack

@@ -1,0 +1,71 @@
+#include "egotrack/models/onnx_file.h"
+
+#include <onnx_format.pb.h>
+
+#include <algorithm>
+#include <format>
+
+#include "egotrack/core/errors.h"
+#include "egotrack/models/model_files.h"
+
+namespace egotrack {
+namespace {
+
+using Tensors = google::protobuf::RepeatedPtrField<onnx::ValueInfoProto>;
+
+onnx::ModelProto parse(const std::filesystem::path& path) {
+  onnx::ModelProto model;
+  if (!model.ParseFromString(read_model_file(path)) || !model.has_graph())
+    throw Error(std::format("{}: damaged, or not an ONNX file. {}", path.string(), how_to_get_models));
+  return model;
+}
+
+bool fits(const onnx::ValueInfoProto& tensor, const TensorSpec& spec) {
+  const auto& type = tensor.type().tensor_type();
+  const auto allows = [](const onnx::TensorShapeProto::Dimension& axis, int size) {
+    return size == TensorSpec::any || !axis.has_dim_value() || axis.dim_value() == size;
+  };
+  return tensor.name() == spec.name && type.elem_type() == onnx::TensorProto::FLOAT &&
+         std::ranges::equal(type.shape().dim(), spec.shape, allows);
+}
+
+std::string describe(const TensorSpec& spec) {
+  std::string shape;
+  for (const int size : spec.shape)
+    shape += (shape.empty() ? "" : " x ") + (size == TensorSpec::any ? "any" : std::to_string(size));
+  return std::format("\"{}\" of {} floats", spec.name, shape);
+}
+
+// The tensor that `spec` asks for, with the spec's shape.
+onnx::ValueInfoProto required(const Tensors& tensors, const TensorSpec& spec, const std::filesystem::path& path) {
+  const auto found = std::ranges::find_if(tensors, [&](const auto& tensor) { return fits(tensor, spec); });
+  if (found == tensors.end())
+    throw Error(std::format("{}: not the network that its name says, as it has no tensor {}. {}", path.string(),
+                            describe(spec), how_to_get_models));
+  onnx::ValueInfoProto tensor = *found;
+  auto& shape = *tensor.mutable_type()->mutable_tensor_type()->mutable_shape();
+  shape.clear_dim();
+  for (const int size : spec.shape) {
+    auto& axis = *shape.add_dim();
+    if (size != TensorSpec::any) axis.set_dim_value(size);
+  }
+  return tensor;
+}
+
+}  // namespace
+
+std::string runnable_onnx(const std::filesystem::path& path, const NetworkSpec& spec) {
+  onnx::ModelProto model = parse(path);
+  onnx::GraphProto& graph = *model.mutable_graph();
+
+  // Weights that are also listed as inputs count as variable, and ONNX Runtime then fuses nothing that uses them.
+  Tensors inputs, outputs;
+  inputs.Add(required(graph.input(), spec.input, path));
+  for (const TensorSpec& output : spec.outputs) outputs.Add(required(graph.output(), output, path));
+  graph.mutable_input()->Swap(&inputs);
+  graph.mutable_output()->Swap(&outputs);
+  graph.clear_value_info();  // The stored shapes hold for one size of input only.
+  return model.SerializeAsString();
+}
+
+}  // namespace egotrack
