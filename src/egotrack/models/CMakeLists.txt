@@ -19,5 +19,6 @@ target_link_libraries(onnx_format PUBLIC protobuf::libprotobuf-lite)
 
 egotrack_layer(models
   PUBLIC egotrack_core opencv_core
-  PRIVATE CURL::libcurl onnx_format onnxruntime::onnxruntime opencv_imgproc OpenSSL::Crypto)
+  PRIVATE CURL::libcurl onnx_format onnxruntime::onnxruntime opencv_imgproc OpenSSL::Crypto
+  TEST egotrack_media)
 target_compile_definitions(egotrack_models PRIVATE EGOTRACK_BUNDLED_MODELS="${PROJECT_BINARY_DIR}/share/egotrack")

@@ -63,7 +63,7 @@ std::string download(const std::string& address, std::string_view stage, const P
   const CURLcode result = curl_easy_perform(curl);
   if (transfer.stop) std::rethrow_exception(transfer.stop);
   if (result != CURLE_OK)
-    throw Error(std::format("{} ({})", address, cause[0] ? cause.data() : curl_easy_strerror(result)));
+    throw Error(std::format("{} ({}).", address, cause[0] ? cause.data() : curl_easy_strerror(result)));
   return std::move(transfer.bytes);
 }
 

@@ -4,11 +4,10 @@
 #include <array>
 #include <cstdlib>
 #include <format>
-#include <fstream>
-#include <random>
 #include <span>
 
 #include "egotrack/core/errors.h"
+#include "egotrack/core/whole_file.h"
 #include "egotrack/models/download.h"
 #include "egotrack/models/model_files.h"
 
@@ -53,30 +52,16 @@ fs::path user_cache() {
   return {};
 }
 
-// Under a name of its own first, so that neither a kill nor a second egotrack leaves half a file.
-void write_whole(const fs::path& path, const std::string& bytes) {
-  const fs::path partial = std::format("{}.{:08x}.part", path.string(), std::random_device{}());
-  std::ofstream file(partial, std::ios::binary);
-  file.write(bytes.data(), std::ssize(bytes));
-  file.close();
-  std::error_code failure(file ? 0 : errno, std::generic_category());
-  if (file) fs::rename(partial, path, failure);
-  if (file && !failure) return;
-  const std::string cause = failure.message();
-  fs::remove(partial, failure);
-  throw Error(std::format("{} cannot be written ({})", path.string(), cause));
-}
-
 void make_folder(const fs::path& folder) {
   std::error_code failure;
   fs::create_directories(folder, failure);
-  if (failure) throw Error(std::format("the folder {} cannot be made ({})", folder.string(), failure.message()));
+  if (failure) throw Error(std::format("the folder {} cannot be made ({}).", folder.string(), failure.message()));
 }
 
 std::string verified_download(const PublishedModel& model, const Progress& progress) {
   std::string bytes = download(model.address, "Downloading " + model.file_name, progress);
   if (sha256(bytes) != model.sha256)
-    throw Error(std::format("{} sent a file that does not have the published SHA-256", model.address));
+    throw Error(std::format("{} sent a file that does not have the published SHA-256.", model.address));
   return bytes;
 }
 
@@ -100,13 +85,13 @@ ModelSet users_own(const fs::path& folder) {
 }
 
 ModelSet cached_standard(const ModelStore& store, const Progress& progress) {
-  if (store.cache.empty()) throw Error("neither HOME nor XDG_CACHE_HOME says where to keep them");
+  if (store.cache.empty()) throw Error("neither HOME nor XDG_CACHE_HOME says where to keep them.");
   ModelSet set{.name = "standard"};
   for (const PublishedModel& model : store.published) {
     if (std::ranges::count(standard_face_files, model.file_name) == 0) continue;
     if (!ModelStore::holds(store.cache, model)) {
       make_folder(store.cache);
-      write_whole(store.cache / model.file_name, verified_download(model, progress));
+      write_whole_file(store.cache / model.file_name, verified_download(model, progress));
     }
     set.files.push_back({store.cache / model.file_name, model.sha256});
   }
@@ -129,7 +114,7 @@ ModelSet ModelStore::open(const std::string& choice, const Progress& progress) c
   try {
     return cached_standard(*this, progress);
   } catch (const Error& error) {
-    const std::string trouble = std::format("The standard models could not be downloaded: {}.", error.what());
+    const std::string trouble = std::format("The standard models could not be downloaded: {}", error.what());
     constexpr std::string_view way_out =
         "run `egotrack models --save DIR` on a machine that is online, then use `--models DIR`";
     if (!choice.empty()) throw Error(std::format("{} Use `--models bundled`, or {}", trouble, way_out));
@@ -159,10 +144,10 @@ void ModelStore::save(const fs::path& folder, const Progress& progress) const {
   try {
     make_folder(folder);
     for (const PublishedModel& model : wanted)
-      write_whole(folder / model.file_name,
+      write_whole_file(folder / model.file_name,
                   holds(cache, model) ? read_model_file(cache / model.file_name) : verified_download(model, progress));
   } catch (const Error& error) {
-    throw Error(std::format("The models could not be saved: {}. Put that right and run this again", error.what()));
+    throw Error(std::format("The models could not be saved: {} Running this again fetches only what is missing", error.what()));
   }
 }
 
