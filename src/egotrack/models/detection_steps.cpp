@@ -7,7 +7,7 @@
 
 namespace egotrack {
 
-cv::Mat reduced(const cv::Mat& bgr, int long_side) {
+cv::Mat shrunk(const cv::Mat& bgr, int long_side) {
   const double scale = static_cast<double>(long_side) / std::max(bgr.cols, bgr.rows);
   if (scale >= 1) return bgr;
   const cv::Size size(std::max(cvRound(bgr.cols * scale), 1), std::max(cvRound(bgr.rows * scale), 1));

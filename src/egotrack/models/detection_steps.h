@@ -8,7 +8,7 @@
 namespace egotrack {
 
 // The picture with its long side at most `long_side`.
-cv::Mat reduced(const cv::Mat& bgr, int long_side);
+cv::Mat shrunk(const cv::Mat& bgr, int long_side);
 
 // With its brightness spread evenly from black to white, which shows faces in shadow.
 cv::Mat equalised(const cv::Mat& bgr);

@@ -44,9 +44,9 @@ class YuNet : public FaceDetector {
   YuNet(const ModelSet& models, Device device) : network_(models.path(yunet_file), yunet_spec(), device) {}
 
   std::vector<Detection> detect(const Picture& picture) const override {
-    const cv::Mat large = reduced(picture.bgr, first_side);
+    const cv::Mat large = shrunk(picture.bgr, first_side);
     std::vector<Detection> both = candidates(large, picture.full_size);
-    std::ranges::move(candidates(equalised(reduced(large, second_side)), picture.full_size), std::back_inserter(both));
+    std::ranges::move(candidates(equalised(shrunk(large, second_side)), picture.full_size), std::back_inserter(both));
     std::vector<Detection> faces;
     for (const auto& group : overlapping_groups(std::move(both))) faces.push_back(group.front());
     finish(faces, picture.full_size);
