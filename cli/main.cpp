@@ -12,8 +12,9 @@ namespace {
 enum ExitStatus { done = 0, failed = 1, wrong_usage = 2 };
 
 int complain(std::string message, ExitStatus status) {
-  std::ranges::replace(message, '\n', ' ');  // A library's message may have several lines.
-  std::cerr << "egotrack: " << message << '\n';
+  std::ranges::replace(message, '\n', ' ');        // A library's message may have several lines.
+  constexpr std::string_view name = "egotrack: ";  // Some of CLI11's messages have it already.
+  std::cerr << (message.starts_with(name) ? "" : name) << message << '\n';
   return status;
 }
 

@@ -18,6 +18,8 @@ struct Frame {
   std::string file;   // Relative to the recording's folder.
   double time_s = 0;  // On the camera's clock: since 1970-01-01 00:00, or since midnight if the recording has no date.
   TimeSource time_source = TimeSource::file;
+
+  bool operator==(const Frame&) const = default;
 };
 
 // One photo-stream. Frames are in time order and are numbered from 0. A damaged photo keeps its number.

@@ -15,6 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view kDraftExtension = ".egotrack-draft";
+
 // Without this, a power cut can leave the new name on the disk but not the new contents.
 bool reach_disk(const fs::path& path) {
   const int file = ::open(path.c_str(), O_WRONLY | O_CLOEXEC);
@@ -32,7 +34,8 @@ void write_whole_file(const fs::path& path, const std::function<void(std::ostrea
                             path.string(), std::generic_category().message(errno)));
   };
   // The process's number keeps two writers of one file apart.
-  const fs::path draft = path.parent_path() / std::format(".{}.{}.part", path.filename().string(), ::getpid());
+  const fs::path draft =
+      path.parent_path() / std::format(".{}.{}{}", path.filename().string(), ::getpid(), kDraftExtension);
   try {
     std::ofstream out(draft, std::ios::binary);
     require(out.is_open());
@@ -47,6 +50,12 @@ void write_whole_file(const fs::path& path, const std::function<void(std::ostrea
 
 void write_whole_file(const fs::path& path, std::string_view contents) {
   write_whole_file(path, [&](std::ostream& out) { out << contents; });
+}
+
+void remove_drafts(const fs::path& folder) {
+  for (const fs::path& file : fs::directory_iterator(folder)) {
+    if (file.extension() == kDraftExtension) fs::remove(file);
+  }
 }
 
 }  // namespace egotrack

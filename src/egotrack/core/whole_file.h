@@ -12,4 +12,7 @@ namespace egotrack {
 void write_whole_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
 void write_whole_file(const std::filesystem::path& path, std::string_view contents);
 
+// Removes the drafts that killed writers have left in a folder. Nobody else may be writing there.
+void remove_drafts(const std::filesystem::path& folder);
+
 }  // namespace egotrack

@@ -1,1 +1,2 @@
-# egotrack_layer(study)
+find_package(SQLiteCpp REQUIRED)
+egotrack_layer(study PUBLIC egotrack_people PRIVATE SQLiteCpp)

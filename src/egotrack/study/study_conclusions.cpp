@@ -1,0 +1,166 @@
+// A study's events, tracks and persons.
+#include <algorithm>
+
+#include "egotrack/core/version.h"
+#include "egotrack/study/sql.h"
+#include "egotrack/study/study.h"
+
+namespace egotrack {
+namespace {
+
+int index_of(RecordingId id, std::span<const RecordingId> rising) {
+  return static_cast<int>(std::ranges::lower_bound(rising, id) - rising.begin());
+}
+
+}  // namespace
+
+std::vector<RecordingId> Study::tracked_recordings() const {
+  return Sql(*database_, "SELECT id FROM recordings WHERE tracked ORDER BY id").values<RecordingId>();
+}
+
+std::vector<Analysis> Study::analyses(Vectors vectors) const {
+  std::vector<Analysis> all;
+  for (const RecordingId id : tracked_recordings()) {
+    all.push_back({footage(id).recording, observations(id, vectors), events(id), tracks(id)});
+  }
+  return all;
+}
+
+std::vector<Event> Study::events(RecordingId id) const {
+  std::vector<Event> events;
+  Sql rows(*database_, "SELECT begin_frame, end_frame FROM events WHERE recording = ? ORDER BY number");
+  for (rows.with(id); rows.next_row();) events.push_back({rows.read<int>(), rows.read<int>()});
+  return events;
+}
+
+std::vector<Track> Study::tracks(RecordingId id) const {
+  std::vector<Track> tracks;
+  Sql rows(*database_, "SELECT id, event, confidence FROM tracks WHERE recording = ? ORDER BY number");
+  Sql sightings(*database_,
+                "SELECT number, face_x, face_y, face_width, face_height, confidence, face "
+                "FROM sightings JOIN frames ON frame = id WHERE track = ? ORDER BY number");
+  for (rows.with(id); rows.next_row();) {
+    sightings.with(rows.read<std::int64_t>());
+    Track track{.event = rows.read<int>(), .confidence = rows.read<float>()};
+    while (sightings.next_row()) {
+      track.sightings.push_back({.frame = sightings.read<int>(),
+                                 .face = sightings.read<Box>(),
+                                 .confidence = sightings.read<float>(),
+                                 .detection = sightings.read<std::optional<int>>()});
+    }
+    tracks.push_back(std::move(track));
+  }
+  return tracks;
+}
+
+void Study::save_tracks(RecordingId id, std::span<const Event> events, std::span<const Track> tracks,
+                        const TrackPictures& pictures) {
+  SQLite::Transaction transaction(*database_);
+  const auto frame_ids =
+      Sql(*database_, "SELECT id FROM frames WHERE recording = ? ORDER BY number").with(id).values<std::int64_t>();
+  Sql(*database_, "DELETE FROM events WHERE recording = ?").run(id);
+  Sql(*database_, "DELETE FROM tracks WHERE recording = ?").run(id);
+  Sql(*database_, "DELETE FROM shown_photos WHERE frame IN (SELECT id FROM frames WHERE recording = ?)").run(id);
+
+  Sql insert_event(*database_, "INSERT INTO events (recording, number, begin_frame, end_frame) VALUES (?, ?, ?, ?)");
+  for (int number = 0; const Event& event : events) insert_event.run(id, number++, event.begin, event.end);
+
+  Sql insert_track(*database_, "INSERT INTO tracks (recording, number, event, confidence) VALUES (?, ?, ?, ?)");
+  Sql insert_sighting(*database_,
+                      "INSERT INTO sightings (track, frame, confidence, face_x, face_y, face_width, face_height, face, "
+                      "jpeg) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
+  for (int number = 0; const Track& track : tracks) {
+    insert_track.run(id, number, track.event, track.confidence);
+    const std::int64_t track_id = database_->getLastInsertRowid();
+    for (const Sighting& sighting : track.sightings) {
+      const auto picture = pictures.filled_in.find({number, sighting.frame});
+      insert_sighting.run(track_id, frame_ids.at(sighting.frame), sighting.confidence, sighting.face,
+                          sighting.detection, picture == pictures.filled_in.end() ? Blob{} : Blob::of(picture->second));
+    }
+    ++number;
+  }
+
+  Sql insert_photo(*database_, "INSERT INTO shown_photos (frame, jpeg) VALUES (?, ?)");
+  for (const auto& [frame, jpeg] : pictures.photos) insert_photo.run(frame_ids.at(frame), Blob::of(jpeg));
+
+  Sql(*database_, "UPDATE recordings SET tracked = 1 WHERE id = ?").run(id);
+  database_->exec("UPDATE study SET linked = 0");
+  transaction.commit();
+}
+
+std::string Study::face_picture(RecordingId id, int track, int frame) const {
+  return Sql(*database_,
+             "SELECT coalesce(faces.jpeg, sightings.jpeg) FROM frames JOIN tracks USING (recording) "
+             "JOIN sightings ON sightings.frame = frames.id AND track = tracks.id "
+             "LEFT JOIN faces ON faces.frame = frames.id AND faces.number = face "
+             "WHERE recording = ? AND tracks.number = ? AND frames.number = ?")
+      .with(id, track, frame)
+      .value<std::string>();
+}
+
+std::string Study::photo_picture(RecordingId id, int frame) const {
+  return Sql(*database_, "SELECT jpeg FROM frames JOIN shown_photos ON frame = id WHERE recording = ? AND number = ?")
+      .with(id, frame)
+      .value<std::string>();
+}
+
+bool Study::linked() const { return Sql(*database_, "SELECT linked FROM study").value<bool>(); }
+
+int Study::next_person_number() const { return Sql(*database_, "SELECT next_person FROM study").value<int>(); }
+
+std::vector<PastSighting> Study::past_sightings() const {
+  std::vector<PastSighting> past;
+  Sql rows(
+      *database_,
+      "SELECT person, number, face_x, face_y, face_width, face_height FROM frames JOIN past_sightings ON frame = id "
+      "WHERE recording = ? ORDER BY number, person");
+  for (int recording = 0; const RecordingId id : tracked_recordings()) {
+    for (rows.with(id); rows.next_row();) {
+      past.push_back({rows.read<int>(), recording, rows.read<int>(), rows.read<Box>()});
+    }
+    ++recording;
+  }
+  return past;
+}
+
+Linking Study::linking() const {
+  const std::vector<RecordingId> recordings = tracked_recordings();
+  Linking linking;
+  for (Sql rows(*database_, "SELECT person, recording, number FROM tracks WHERE person NOT NULL ORDER BY 1, 2, 3");
+       rows.next_row();) {
+    const int number = rows.read<int>();
+    if (linking.persons.empty() || linking.persons.back().number != number) linking.persons.push_back({number});
+    linking.persons.back().tracks.push_back({index_of(rows.read<RecordingId>(), recordings), rows.read<int>()});
+  }
+  for (Sql rows(*database_, "SELECT person, other, similarity FROM suggestions ORDER BY rowid"); rows.next_row();) {
+    linking.suggestions.push_back({rows.read<int>(), rows.read<int>(), rows.read<float>()});
+  }
+  return linking;
+}
+
+void Study::save_linking(const Linking& linking) {
+  const std::vector<RecordingId> recordings = tracked_recordings();
+  SQLite::Transaction transaction(*database_);
+  database_->exec("DELETE FROM suggestions; DELETE FROM persons");
+
+  Sql insert_person(*database_, "INSERT INTO persons (number) VALUES (?)");
+  Sql assign(*database_, "UPDATE tracks SET person = ? WHERE recording = ? AND number = ?");
+  for (const Person& person : linking.persons) {
+    insert_person.run(person.number);
+    for (const TrackRef ref : person.tracks) assign.run(person.number, recordings.at(ref.recording), ref.track);
+  }
+  Sql insert_suggestion(*database_, "INSERT INTO suggestions (person, other, similarity) VALUES (?, ?, ?)");
+  for (const Suggestion& pair : linking.suggestions) insert_suggestion.run(pair.person, pair.other, pair.similarity);
+
+  database_->exec(R"sql(
+    DELETE FROM past_sightings
+      WHERE frame IN (SELECT frames.id FROM frames JOIN recordings ON recording = recordings.id WHERE tracked);
+    INSERT INTO past_sightings (frame, person, face_x, face_y, face_width, face_height)
+      SELECT frame, person, face_x, face_y, face_width, face_height FROM sightings JOIN tracks ON track = id
+      WHERE person NOT NULL;
+    UPDATE study SET linked = 1, next_person = max(next_person, coalesce((SELECT max(number) FROM persons), 0) + 1))sql");
+  Sql(*database_, "UPDATE study SET version = ?").run(std::string(egotrack::version()));
+  transaction.commit();
+}
+
+}  // namespace egotrack

@@ -1,0 +1,133 @@
+// A study's recordings and their frames.
+#include <unistd.h>
+
+#include <chrono>
+#include <format>
+#include <unordered_map>
+
+#include "egotrack/study/sql.h"
+#include "egotrack/study/study.h"
+
+namespace egotrack {
+namespace {
+
+std::string free_name(const SQLite::Database& database, const std::string& wanted) {
+  Sql taken(database, "SELECT count(*) FROM recordings WHERE name = ?");
+  std::string name = wanted;
+  for (int number = 2; taken.with(name).value<bool>(); ++number) name = std::format("{}-{}", wanted, number);
+  return name;
+}
+
+void save_whereabouts(SQLite::Database& database, RecordingId id, const Footage& footage) {
+  Sql(database,
+      "UPDATE recordings SET path = ?, dated = ?, detections_path = ?, detections_bytes = ?, "
+      "detections_modified_ns = ? WHERE id = ?")
+      .run(footage.recording.folder.string(), footage.recording.dated, footage.detections.string(),
+           footage.detections_stamp.bytes, footage.detections_stamp.modified_ns, id);
+}
+
+// A photo keeps its frame's id, and with it all that points there, whatever comes and goes around it.
+void save_frames(SQLite::Database& database, RecordingId id, const Footage& footage) {
+  std::unordered_map<std::string, std::pair<std::int64_t, FileStamp>> known;
+  Sql rows(database, "SELECT file, id, file_bytes, file_modified_ns FROM frames WHERE recording = ?");
+  for (rows.with(id); rows.next_row();) {
+    auto& entry = known[rows.read<std::string>()];
+    entry = {rows.read<std::int64_t>(), {rows.read<std::int64_t>(), rows.read<std::int64_t>()}};
+  }
+
+  Sql insert(database,
+             "INSERT INTO frames (recording, number, time_s, time_source, file, file_bytes, file_modified_ns) "
+             "VALUES (?, ?, ?, ?, ?, ?, ?)");
+  Sql update(database,
+             "UPDATE frames SET number = ?, time_s = ?, time_source = ?, file_bytes = ?, file_modified_ns = ? "
+             "WHERE id = ?");
+  Sql forget(database, "DELETE FROM observations WHERE frame = ?");
+  for (int number = 0; number < std::ssize(footage.stamps); ++number) {
+    const Frame& frame = footage.recording.frames[number];
+    const FileStamp& stamp = footage.stamps[number];
+    if (const auto photo = known.extract(frame.file)) {
+      const auto& [frame_id, stamp_before] = photo.mapped();
+      update.run(number, frame.time_s, frame.time_source, stamp.bytes, stamp.modified_ns, frame_id);
+      if (stamp != stamp_before) forget.run(frame_id);
+    } else {
+      insert.run(id, number, frame.time_s, frame.time_source, frame.file, stamp.bytes, stamp.modified_ns);
+    }
+  }
+
+  Sql remove(database, "DELETE FROM frames WHERE id = ?");
+  for (const auto& [file, gone] : known) remove.run(gone.first);
+}
+
+}  // namespace
+
+FileStamp FileStamp::of(const std::filesystem::path& file) {
+  std::error_code no_size, no_time;
+  const auto bytes = std::filesystem::file_size(file, no_size);
+  const auto modified = std::chrono::file_clock::to_sys(std::filesystem::last_write_time(file, no_time));
+  if (no_size || no_time || ::access(file.c_str(), R_OK) != 0) return {};
+  return {static_cast<std::int64_t>(bytes), std::chrono::nanoseconds(modified.time_since_epoch()).count()};
+}
+
+std::vector<RecordingEntry> Study::recordings() const {
+  std::vector<RecordingEntry> entries;
+  for (Sql rows(*database_, "SELECT id, name, path, tracked FROM recordings ORDER BY id"); rows.next_row();) {
+    entries.push_back(
+        {rows.read<RecordingId>(), rows.read<std::string>(), rows.read<std::string>(), rows.read<bool>()});
+  }
+  return entries;
+}
+
+Footage Study::footage(RecordingId id) const {
+  Sql row(*database_,
+          "SELECT name, path, dated, detections_path, detections_bytes, detections_modified_ns FROM recordings "
+          "WHERE id = ?");
+  row.with(id).next_row();
+  Footage footage{
+      .recording = {.name = row.read<std::string>(), .folder = row.read<std::string>(), .dated = row.read<bool>()},
+      .detections = row.read<std::string>(),
+      .detections_stamp = {row.read<std::int64_t>(), row.read<std::int64_t>()}};
+  Sql rows(*database_,
+           "SELECT file, time_s, time_source, file_bytes, file_modified_ns FROM frames WHERE recording = ? "
+           "ORDER BY number");
+  for (rows.with(id); rows.next_row();) {
+    footage.recording.frames.push_back(
+        {.file = rows.read<std::string>(), .time_s = rows.read<double>(), .time_source = rows.read<TimeSource>()});
+    footage.stamps.push_back({rows.read<std::int64_t>(), rows.read<std::int64_t>()});
+  }
+  return footage;
+}
+
+RecordingId Study::add_footage(const Footage& footage) {
+  SQLite::Transaction transaction(*database_);
+  Sql(*database_, "INSERT INTO recordings (name, dated) VALUES (?, 1)")
+      .run(free_name(*database_, footage.recording.name));
+  const auto id = static_cast<RecordingId>(database_->getLastInsertRowid());
+  save_whereabouts(*database_, id, footage);
+  save_frames(*database_, id, footage);
+  database_->exec("UPDATE study SET linked = 0");
+  transaction.commit();
+  return id;
+}
+
+void Study::update_footage(RecordingId id, const Footage& footage) {
+  const Footage before = this->footage(id);
+  const bool same_photos = before.recording.frames == footage.recording.frames && before.stamps == footage.stamps;
+  // A file of detections counts frames, so it means something else once photos have come or gone.
+  const bool same_seeds = before.detections == footage.detections &&
+                          before.detections_stamp == footage.detections_stamp &&
+                          (same_photos || footage.detections.empty());
+
+  SQLite::Transaction transaction(*database_);
+  save_whereabouts(*database_, id, footage);
+  if (!same_photos) save_frames(*database_, id, footage);
+  if (!same_seeds) {
+    Sql(*database_, "DELETE FROM observations WHERE frame IN (SELECT id FROM frames WHERE recording = ?)").run(id);
+  }
+  if (!same_photos || !same_seeds) {
+    Sql(*database_, "UPDATE recordings SET tracked = 0 WHERE id = ?").run(id);
+    database_->exec("UPDATE study SET linked = 0");
+  }
+  transaction.commit();
+}
+
+}  // namespace egotrack
