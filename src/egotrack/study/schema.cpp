@@ -24,7 +24,8 @@ CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
 CREATE TABLE recordings (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   name TEXT NOT NULL UNIQUE COLLATE NOCASE,  -- Exports name files after it.
-  path TEXT,
+  source TEXT,                       -- The folder or file that was named.
+  folder TEXT,                       -- What its frames' files are relative to.
   dated INTEGER NOT NULL,
   detections_path TEXT, detections_bytes INTEGER, detections_modified_ns INTEGER,
   tracked INTEGER NOT NULL DEFAULT 0

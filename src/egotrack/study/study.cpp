@@ -115,7 +115,7 @@ Study Study::open_to_write(const fs::path& folder) {
 
 Study Study::open_to_read(const fs::path& folder) {
   if (!exists(folder)) {
-    throw Error(std::format("{} holds no study. Make one with: egotrack track PHOTOS -o {0}", folder.string()));
+    throw Error(std::format("{0} holds no study. Make one with: egotrack track PHOTOS -o {0}", folder.string()));
   }
   try {
     auto database = connect(database_in(folder), 0);
@@ -123,7 +123,7 @@ Study Study::open_to_read(const fs::path& folder) {
     database->exec("BEGIN");  // From its first read on, this keeps writers out.
     Study study(std::move(database));
     if (!study.linked()) {
-      throw Error(std::format("{} is unfinished. Finish it with: egotrack track -o {0}", folder.string()));
+      throw Error(std::format("{0} is unfinished. Finish it with: egotrack track -o {0}", folder.string()));
     }
     return study;
   } catch (const SQLite::Exception& error) {

@@ -32,6 +32,7 @@ struct FileStamp {
 
 // A recording as it was last found on the disk.
 struct Footage {
+  std::filesystem::path source;  // What to scan to find it again: its folder, or its one file.
   Recording recording;
   std::vector<FileStamp> stamps;  // One for each frame.
   // The MOT file that stands in for the detector, if there is one.
@@ -42,7 +43,7 @@ struct Footage {
 struct RecordingEntry {
   RecordingId id{};
   std::string name;
-  std::filesystem::path folder;
+  std::filesystem::path source;
   bool tracked = false;  // Its events and tracks are those of its present frames, and the study's models and settings.
 };
 

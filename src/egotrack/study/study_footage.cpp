@@ -20,10 +20,10 @@ std::string free_name(const SQLite::Database& database, const std::string& wante
 
 void save_whereabouts(SQLite::Database& database, RecordingId id, const Footage& footage) {
   Sql(database,
-      "UPDATE recordings SET path = ?, dated = ?, detections_path = ?, detections_bytes = ?, "
+      "UPDATE recordings SET source = ?, folder = ?, dated = ?, detections_path = ?, detections_bytes = ?, "
       "detections_modified_ns = ? WHERE id = ?")
-      .run(footage.recording.folder.string(), footage.recording.dated, footage.detections.string(),
-           footage.detections_stamp.bytes, footage.detections_stamp.modified_ns, id);
+      .run(footage.source.string(), footage.recording.folder.string(), footage.recording.dated,
+           footage.detections.string(), footage.detections_stamp.bytes, footage.detections_stamp.modified_ns, id);
 }
 
 // A photo keeps its frame's id, and with it all that points there, whatever comes and goes around it.
@@ -70,7 +70,7 @@ FileStamp FileStamp::of(const std::filesystem::path& file) {
 
 std::vector<RecordingEntry> Study::recordings() const {
   std::vector<RecordingEntry> entries;
-  for (Sql rows(*database_, "SELECT id, name, path, tracked FROM recordings ORDER BY id"); rows.next_row();) {
+  for (Sql rows(*database_, "SELECT id, name, source, tracked FROM recordings ORDER BY id"); rows.next_row();) {
     entries.push_back(
         {rows.read<RecordingId>(), rows.read<std::string>(), rows.read<std::string>(), rows.read<bool>()});
   }
@@ -78,11 +78,13 @@ std::vector<RecordingEntry> Study::recordings() const {
 }
 
 Footage Study::footage(RecordingId id) const {
-  Sql row(*database_,
-          "SELECT name, path, dated, detections_path, detections_bytes, detections_modified_ns FROM recordings "
-          "WHERE id = ?");
+  Sql row(
+      *database_,
+      "SELECT source, name, folder, dated, detections_path, detections_bytes, detections_modified_ns FROM recordings "
+      "WHERE id = ?");
   row.with(id).next_row();
   Footage footage{
+      .source = row.read<std::string>(),
       .recording = {.name = row.read<std::string>(), .folder = row.read<std::string>(), .dated = row.read<bool>()},
       .detections = row.read<std::string>(),
       .detections_stamp = {row.read<std::int64_t>(), row.read<std::int64_t>()}};
