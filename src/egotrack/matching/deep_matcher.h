@@ -33,6 +33,8 @@ struct Peak {
   float score = 0;  // 0 to 1. The best of unrelated clutter scores about 0.45, and more for a seed of 32.
   Point centre;     // Of the matched patches, in the picture's pixels.
   double size = 1;  // Of what was matched, relative to the seed.
+
+  bool operator==(const Peak&) const = default;
 };
 
 // Deep matching (Weinzaepfel et al. 2013, Revaud et al. 2016): how well a seed fits each window of a picture when

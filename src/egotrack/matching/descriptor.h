@@ -13,12 +13,34 @@ struct PixelView {
   std::size_t stride = 0;  // Bytes from one row to the next.
 };
 
-// What deep matching needs of a picture. One descriptor serves every seed.
-struct Descriptor {
-  int width = 0, height = 0;  // Of the picture, in pixels.
+// Where a descriptor's cells lie in its arrays. A cell stands for 2x2 pixels. The 4x4 cells from (x - 2, y - 2) on are
+// the block at place (x, y), so there is one more place than cells each way, and two cells of margin repeat the edge.
+struct CellLayout {
+  int columns = 0, rows = 0;  // Of cells.
+
+  // Kernels work on whole vectors and tiles, and may read this far past the margin.
+  static constexpr int spare_rows = 4, spare_cells = 64;
+
+  constexpr int stride() const { return columns + 4; }
+  constexpr int size() const { return (rows + 4 + 2 * spare_rows) * stride() + spare_cells; }
+  constexpr int place(int x, int y) const { return (y + spare_rows) * stride() + x; }  // And its block's first cell.
+  constexpr int cell(int x, int y) const { return place(x + 2, y + 2); }
 };
 
-// Throws std::invalid_argument for a picture under 2 pixels a side.
+// What deep matching needs of a picture: how strongly its brightness rises in each of eight directions. One descriptor
+// serves every seed.
+struct Descriptor {
+  // A ninth direction is constant, so that flat matches flat and noise matches nothing. It is 0.3 of the strongest
+  // rise, and so sets the scale of the others: 0 to 127.
+  static constexpr int flatness = 38;
+
+  int width = 0, height = 0;  // Of the picture, in pixels.
+  CellLayout layout;
+  std::vector<std::uint32_t> cells;  // Two planes. A word holds four directions of a cell, a byte each.
+  std::vector<float> inverse_norms;  // Of each place's block, and 0 where there is no place.
+};
+
+// Throws std::invalid_argument for a picture with a side under 2 or over 32,768 pixels, or of over 64 megapixels.
 Descriptor describe(PixelView picture);
 
 }  // namespace egotrack
