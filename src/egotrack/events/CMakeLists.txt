@@ -1,1 +1,1 @@
-# egotrack_layer(events)
+egotrack_layer(events PUBLIC egotrack_core opencv_core PRIVATE opencv_imgproc TEST egotrack_media)

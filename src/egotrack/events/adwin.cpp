@@ -1,0 +1,40 @@
+#include "egotrack/events/adwin.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+namespace egotrack {
+namespace {
+
+constexpr double least_variance = 1e-6;  // Among identical frames, rounding is not a change.
+
+// The split whose two means are furthest apart, if that is beyond the bound.
+std::optional<int> significant_split(const Scenes& scenes, FrameRange window, double delta) {
+  if (window.size() < 2) return std::nullopt;
+  const double variance = std::max(scenes.scatter(window) / (window.size() - 1), least_variance);
+  double bound = variance * std::log(window.size() / delta);
+  std::optional<int> best;
+  for (int split = window.begin + 1; split < window.end; ++split) {
+    if (const double separation = scenes.separation(window, split); separation > bound) {
+      bound = separation;
+      best = split;
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+std::vector<int> adwin_boundaries(const Scenes& scenes, double delta) {
+  constexpr int first_window = 5;
+  std::vector<int> boundaries;
+  for (FrameRange window{0, first_window}; window.end <= scenes.size(); ++window.end) {
+    const int begin = window.begin;
+    while (const std::optional<int> split = significant_split(scenes, window, delta)) window.begin = *split;
+    if (window.begin != begin) boundaries.push_back(window.begin);
+  }
+  return boundaries;
+}
+
+}  // namespace egotrack
