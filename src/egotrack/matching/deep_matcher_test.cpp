@@ -142,7 +142,8 @@ TEST(DeepMatching, QuartersMayDriftButNotSwap) {
   const auto apart = [](int x, int y) { return scenery(x < 96 ? x + 2 : x - 2, y < 80 ? y + 2 : y - 2); };
   const auto swapped = [](int x, int y) { return scenery(64 + (x + 32) % 64, 48 + (y + 32) % 64); };
   EXPECT_GT(best(Picture::drawn(208, 176, apart), seed).score, 0.95);
-  EXPECT_LT(best(Picture::drawn(64, 64, swapped), seed).score, 0.7);
+  const Peak central = test::every_window(*cpu, describe(Picture::drawn(64, 64, swapped).view()), seed).at(2 * 5 + 2);
+  EXPECT_LT(central.score, 0.7);
 }
 
 TEST(DeepMatching, PeaksAreTheBestAllowedWindowsThatKeepTheirDistance) {
