@@ -6,8 +6,8 @@ from pathlib import Path
 
 import matplotlib
 import numpy as np
-import skimage
 from PIL import Image, ImageDraw, ImageFilter
+from skimage import data
 
 HEM = 44  # Rows left out at the foot of a portrait, where a button would be drawn out into a stripe.
 
@@ -24,7 +24,7 @@ class Portrait:
 # Eileen Collins, by NASA.
 COLLINS = Portrait(
     number=1,
-    file=Path(skimage.data_dir, "astronaut.png"),
+    file=Path(data.data_dir, "astronaut.png"),
     face_centre=(224, 122),
     face_side=100,
     outline=(
