@@ -15,8 +15,10 @@ dependencies:
   - eigen=5.0
   - face_recognition_models=0.3.0
   - ffmpeg=8.*=lgpl*
+  - icu=78
   - indicators=2.3
   - inja=3.5
+  - libboost-headers=1.91
   - libcurl=8
   - libexif=0.6
   - libheif=1.19.*=lgpl*

@@ -2,10 +2,10 @@
 
 #include <filesystem>
 #include <ostream>
-#include <span>
 #include <vector>
 
 #include "egotrack/core/box.h"
+#include "egotrack/exchange/formats.h"
 
 namespace egotrack {
 
@@ -22,7 +22,8 @@ struct MotRow {
 // The rows of detections, results or truth, in the file's order. Throws Error, naming the line, for one it cannot read.
 std::vector<MotRow> read_mot(const std::filesystem::path& file);
 
-// Writes results.
-void write_mot(std::ostream& out, std::span<const MotRow> rows);
+// A row for each sighting, by frame and then by person. The ids are the persons' numbers.
+std::vector<MotRow> mot_rows(const PeopleInRecording& people);
+void write_mot(std::ostream& out, const PeopleInRecording& people);
 
 }  // namespace egotrack

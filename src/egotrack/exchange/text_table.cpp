@@ -1,0 +1,148 @@
+#include "egotrack/exchange/text_table.h"
+
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/trim.hpp>
+#include <boost/tokenizer.hpp>
+#include <cerrno>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+#include <format>
+#include <fstream>
+#include <iterator>
+#include <utility>
+
+namespace egotrack {
+namespace {
+
+constexpr std::size_t largest_file_mb = 500, opening_rows = 200;
+
+// UTF-8, if a byte-order mark names the encoding; otherwise the bytes as they are, which is how file names compare.
+std::string read_text(const std::filesystem::path& file) {
+  std::ifstream in(file, std::ios::binary);
+  if (!in) throw Error(std::format("{}: cannot be read ({}). Check the path.", file.string(), std::strerror(errno)));
+  if (is_directory(file)) throw Error(std::format("{}: is a folder. Name the file in it.", file.string()));
+  if (is_regular_file(file) && file_size(file) > largest_file_mb * 1'000'000) {
+    throw Error(std::format("{}: is over the limit of {} MB. Split it by sequence.", file.string(), largest_file_mb));
+  }
+  std::string text(std::istreambuf_iterator<char>(in), {});
+
+  UErrorCode status = U_ZERO_ERROR;
+  int mark_size = 0;
+  if (const char* encoding = ucnv_detectUnicodeSignature(text.data(), text.size(), &mark_size, &status)) {
+    const icu::UnicodeString unicode(text.data() + mark_size, text.size() - mark_size, encoding);
+    text.clear();
+    unicode.toUTF8String(text);
+  }
+  if (text.find('\0') != std::string::npos) {
+    throw Error(std::format("{}: is not plain text. Save it as CSV in UTF-8.", file.string()));
+  }
+  return text;
+}
+
+// Takes one row off the front of the text. It ends at the first line break, of any system, that is outside quotes.
+std::string_view take_row(std::string_view& text, int& lines_taken) {
+  std::size_t end = 0;
+  for (bool quoted = false; end < text.size();) {
+    const char letter = text[end++];
+    if (letter == '"') quoted = !quoted;
+    if (letter != '\n' && (letter != '\r' || text.substr(end).starts_with('\n'))) continue;
+    ++lines_taken;
+    if (!quoted) break;
+  }
+  return std::exchange(text, text.substr(end)).substr(0, end);
+}
+
+std::vector<std::string> split(std::string_view row, char separator) {
+  using Rules = boost::escaped_list_separator<char>;
+  using Cells = boost::tokenizer<Rules, std::string_view::const_iterator>;
+  std::vector<std::string> cells;
+  // CSV has no escape character, and the text has no NUL.
+  for (std::string cell : Cells(row, Rules(/*e=*/'\0', separator, '"'))) {
+    boost::trim_if(cell, [](char letter) { return letter >= '\0' && letter <= ' '; });
+    if (!cell.empty() || separator != ' ') cells.push_back(std::move(cell));
+  }
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  return cells;
+}
+
+std::vector<TextRow> first_rows(std::string_view text, char separator) {
+  std::vector<TextRow> rows;
+  for (int lines = 0; !text.empty() && rows.size() < opening_rows;) {
+    TextRow row{lines + 1, split(take_row(text, lines), separator)};
+    if (!row.cells.empty()) rows.push_back(std::move(row));
+  }
+  return rows;
+}
+
+std::optional<double> parse_number(std::string cell, bool decimal_comma) {
+  if (decimal_comma) {
+    if (cell.find('.') != std::string::npos) return std::nullopt;  // It would be marking thousands.
+    std::ranges::replace(cell, ',', '.');
+  }
+  double value = 0;
+  const char* end = cell.data() + cell.size();
+  const auto [stop, failure] = std::from_chars(cell.data() + cell.starts_with('+'), end, value);
+  return failure == std::errc() && stop == end && std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+// "1,5" does, and "1,500" does not: its comma may be marking thousands.
+bool proves_decimal_comma(const std::string& cell) {
+  const auto comma = cell.find(',');
+  return comma != std::string::npos && (cell.size() - comma != 4 || cell.starts_with('0')) && parse_number(cell, true);
+}
+
+}  // namespace
+
+Error error_at(const std::filesystem::path& file, int line, std::string_view problem) {
+  return Error(std::format("{}, line {}: {}", file.string(), line, problem));
+}
+
+std::optional<int> TextRow::column(std::initializer_list<std::string_view> names) const {
+  std::vector<std::string> plain;
+  for (const std::string& cell : cells) {
+    std::string& name = plain.emplace_back();
+    for (const unsigned char letter : cell) {
+      if (std::isalnum(letter)) name += std::tolower(letter);
+    }
+  }
+  for (const std::string_view name : names) {
+    if (const auto found = std::ranges::find(plain, name); found != plain.end()) return found - plain.begin();
+  }
+  return std::nullopt;
+}
+
+TextTable::TextTable(std::filesystem::path file, int columns) : file_(std::move(file)), text_(read_text(file_)) {
+  std::ptrdiff_t most = -1;
+  for (const char separator : {'\t', ';', ',', '|', ' '}) {  // Earlier ones are less likely to be part of a cell.
+    auto rows = first_rows(text_, separator);
+    const auto full = std::ranges::count_if(rows, [&](const TextRow& row) { return row.cells.size() >= columns; });
+    // Any title has spaces, so they separate only where nothing else does.
+    if (full <= most || (separator == ' ' && most > 0)) continue;
+    most = full;
+    separator_ = separator;
+    opening_ = std::move(rows);
+  }
+  if (most == 0) opening_ = first_rows(text_, separator_ = ',');
+  decimal_comma_ = std::ranges::any_of(
+      opening_, [](const TextRow& row) { return std::ranges::any_of(row.cells, proves_decimal_comma); });
+}
+
+void TextTable::for_each_row(const std::function<void(const TextRow&)>& visit) const {
+  std::string_view rest = text_;
+  for (int lines = 0; !rest.empty();) {
+    const int line = lines + 1;
+    const std::string_view text = take_row(rest, lines);
+    if (std::ranges::count(text, '"') % 2) throw error_at(file_, line, "a quotation mark is not closed. Remove it.");
+    if (const TextRow row{line, split(text, separator_)}; !row.cells.empty()) visit(row);
+  }
+}
+
+std::optional<double> TextTable::number(std::string_view cell) const {
+  return parse_number(std::string(cell), decimal_comma_);
+}
+
+}  // namespace egotrack
