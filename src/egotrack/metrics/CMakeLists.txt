@@ -1,1 +1,1 @@
-# egotrack_layer(metrics)
+egotrack_layer(metrics PUBLIC egotrack_core)
