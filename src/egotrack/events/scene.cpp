@@ -12,19 +12,18 @@ namespace {
 
 using Part = std::vector<float>;
 
-// 64x48 floats from 0 to 1. Sampling 16 points for each is several times quicker than averaging every pixel.
-cv::Mat miniature(const cv::Mat& bgr) {
-  cv::Mat samples, small;
-  cv::resize(bgr, samples, {256, 192}, 0, 0, cv::INTER_LINEAR);
-  cv::resize(samples, small, {64, 48}, 0, 0, cv::INTER_AREA);
-  small.convertTo(small, CV_32F, 1.0 / 255);
-  return small;
-}
-
 cv::Mat halved(const cv::Mat& picture) {
   cv::Mat half;
   cv::resize(picture, half, {}, 0.5, 0.5, cv::INTER_AREA);
   return half;
+}
+
+// 64x48 floats from 0 to 1. Averaging 16 samples for each is several times quicker than averaging every pixel.
+cv::Mat miniature(const cv::Mat& bgr) {
+  cv::Mat samples, small;
+  cv::resize(bgr, samples, {256, 192}, 0, 0, cv::INTER_LINEAR);
+  halved(halved(samples)).convertTo(small, CV_32F, 1.0 / 255);
+  return small;
 }
 
 cv::Mat grey_of(const cv::Mat& bgr) {
@@ -154,8 +153,16 @@ std::vector<float> describe_scene(const cv::Mat& bgr) {
 }
 
 bool is_usable(const cv::Mat& bgr) {
-  const cv::Mat grey = grey_of(miniature(bgr));
-  return quantile(grey, 0.995) - quantile(grey, 0.005) > 0.03;
+  // In grey levels. The darkest test photos in which a face still shows span 22 levels and have details of 5.
+  constexpr float least_range = 14, least_detail = 2.5, dim = 90;
+  const cv::Mat grey = 255 * grey_of(miniature(bgr));
+  if (quantile(grey, 0.995) - quantile(grey, 0.005) < least_range) return false;
+
+  // A finger or a coat over the lens leaves a dim glow with no edge in it. A clear sky has none either, but is bright.
+  if (quantile(grey, 0.5) > dim) return true;
+  cv::Mat smooth;
+  cv::GaussianBlur(grey, smooth, {}, 1.5);
+  return quantile(cv::abs(grey - smooth), 0.995) >= least_detail;
 }
 
 }  // namespace egotrack
