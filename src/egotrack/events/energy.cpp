@@ -8,7 +8,7 @@
 namespace egotrack {
 namespace {
 
-constexpr double tie_distance = 1;  // The tie between two frames this far apart is 1/e of the strongest.
+constexpr double tie_distance = 0.5;  // The tie between two frames this far apart is 1/e of the strongest.
 
 // The squared distance is the negative log-likelihood, but for a constant, of a Gaussian about the group's mean.
 std::vector<double> misfit_to(const Scenes& scenes, FrameRange group) {

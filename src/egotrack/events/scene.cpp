@@ -2,15 +2,15 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
-#include <numbers>
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 
 namespace egotrack {
 namespace {
 
-using Part = std::vector<float>;
+using Histogram = std::vector<float>;
 
 cv::Mat halved(const cv::Mat& picture) {
   cv::Mat half;
@@ -72,17 +72,19 @@ void vote(float* bins, int side, const std::array<float, dimensions>& point) {
   }
 }
 
-// The square roots of the shares, so that distance is Hellinger's and no large bin drowns the others.
-Part rooted(Part histogram) {
+// The roots of the shares, scaled to length `weight`, so that no large bin drowns the others.
+Histogram rooted(Histogram histogram, float power, double weight) {
+  constexpr float stray_share = 4e-4f;  // Added to each bin, as the root would otherwise magnify a stray pixel.
   const float total = std::accumulate(histogram.begin(), histogram.end(), 1e-6f);
-  for (float& count : histogram) count = std::sqrt(count / total);
+  for (float& count : histogram) count = std::pow(count / total + stray_share, power);
+  cv::normalize(histogram, histogram, weight);
   return histogram;
 }
 
 // Colours apart from their brightness, in the upper and the lower half.
-Part tints(const cv::Mat_<cv::Vec3f>& bgr) {
+Histogram tints(const cv::Mat_<cv::Vec3f>& bgr) {
   constexpr int side = 8;
-  Part histogram(2 * side * side);
+  Histogram histogram(2 * side * side);
   for (int y = 0; y < bgr.rows; ++y) {
     for (int x = 0; x < bgr.cols; ++x) {
       const auto [blue, green, red] = bgr(y, x).val;
@@ -91,24 +93,18 @@ Part tints(const cv::Mat_<cv::Vec3f>& bgr) {
       vote<2>(&histogram[2 * y / bgr.rows * side * side], side, {0.5f + 1.3f * warmth, 0.35f + 3.5f * magenta});
     }
   }
-  return rooted(histogram);
+  return histogram;
 }
 
-Part colours(const cv::Mat_<cv::Vec3f>& bgr) {
+Histogram colours(const cv::Mat_<cv::Vec3f>& bgr) {
   constexpr int side = 4;
-  Part histogram(side * side * side);
+  Histogram histogram(side * side * side);
   for (const cv::Vec3f& pixel : bgr) vote<3>(histogram.data(), side, {pixel[0], pixel[1], pixel[2]});
-  return rooted(histogram);
-}
-
-Part layout(const cv::Mat& bgr) {
-  cv::Mat cells;
-  cv::resize(bgr, cells, {4, 3}, 0, 0, cv::INTER_AREA);
-  return cv::Mat(cells / 3).reshape(1, 1);
+  return histogram;
 }
 
 struct Edges {
-  Part directions, strengths;
+  Histogram directions, strengths;
 };
 
 // In the upper, middle and lower third.
@@ -118,37 +114,32 @@ Edges edges(const cv::Mat& grey) {
   cv::Mat_<float> along_x, along_y, strength, angle;
   cv::Sobel(grey, along_x, CV_32F, 1, 0, 3, 1.0 / 8);
   cv::Sobel(grey, along_y, CV_32F, 0, 1, 3, 1.0 / 8);
-  cv::cartToPolar(along_x, along_y, strength, angle);
+  cv::cartToPolar(along_x, along_y, strength, angle, /*angleInDegrees=*/true);
 
-  Edges found{Part(bands * directions), Part(bands * strengths)};
+  Edges found{Histogram(bands * directions), Histogram(bands * strengths)};
   for (int y = 0; y < grey.rows; ++y) {
     const int band = y * bands / grey.rows;
     for (int x = 0; x < grey.cols; ++x) {
-      const int direction = std::lround(angle(y, x) / (2 * std::numbers::pi) * directions) % directions;
-      const int octave = std::ilogb(std::max(2 * strength(y, x) / faintest, 1.0f));
+      const int direction = cvRound(angle(y, x) * (directions / 360.0f)) % directions;
+      const int octave = std::bit_width(static_cast<unsigned>(strength(y, x) / faintest));
       found.directions[band * directions + direction] += std::sqrt(strength(y, x));
       found.strengths[band * strengths + std::min(octave, strengths - 1)] += 1;
     }
   }
-  return {rooted(found.directions), rooted(found.strengths)};
+  return found;
 }
 
 }  // namespace
 
 std::vector<float> describe_scene(const cv::Mat& bgr) {
-  const cv::Mat as_taken = miniature(bgr), fine = levelled(as_taken), coarse = halved(fine);
-  const Edges fine_edges = edges(grey_of(fine)), coarse_edges = edges(grey_of(coarse));
-
+  const cv::Mat as_taken = miniature(bgr), even = levelled(as_taken);
+  const Edges texture = edges(grey_of(even));
+  // Colours take the fourth root. Which of them occur tells more of a setting than how much of the picture each
+  // fills, since that changes whenever the wearer turns. One part keeps the exposure, to tell indoors from outdoors.
+  const Histogram parts[] = {rooted(tints(halved(even)), 0.25, 1), rooted(colours(halved(as_taken)), 0.25, 0.5),
+                             rooted(texture.directions, 0.5, 0.4), rooted(texture.strengths, 0.5, 0.4)};
   std::vector<float> scene;
-  const auto add = [&](const Part& part, float weight) {
-    for (const float value : part) scene.push_back(weight * value);
-  };
-  add(tints(coarse), 1);
-  add(colours(halved(as_taken)), 0.8f);  // Exposure is kept here, as it tells indoors from outdoors.
-  add(layout(coarse), 0.7f);
-  add(fine_edges.directions, 0.8f);
-  add(coarse_edges.directions, 0.8f);
-  add(fine_edges.strengths, 0.6f);
+  for (const Histogram& part : parts) scene.insert(scene.end(), part.begin(), part.end());
   return scene;
 }
 

@@ -5,7 +5,8 @@
 
 namespace egotrack {
 
-// The descriptor that events are found on. The picture may have any size.
+// The descriptor that events are found on: histograms of colour and of edges, 234 floats. The picture may have any
+// size.
 std::vector<float> describe_scene(const cv::Mat& bgr);
 
 // False for a dark or covered frame, of which nobody could tell who was there. A face that is detected in such a
