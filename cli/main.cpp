@@ -23,6 +23,8 @@ int run(int argc, char** argv) {
   app.set_version_flag("--version", "egotrack " + std::string(egotrack::version()));
   app.require_subcommand(0, 1);
   // Each command adds itself here: egotrack::cli::add_name(app);
+  egotrack::cli::add_export(app);
+  egotrack::cli::add_eval(app);
 
   try {
     app.parse(argc, argv);

@@ -120,6 +120,12 @@ class MotReader {
   std::optional<Columns> columns_;
 };
 
+// To a hundredth of a pixel, so that a study and its export score the same.
+Box as_written(const Box& box) {
+  const auto rounded = [](double pixels) { return std::round(pixels * 100) / 100; };
+  return {rounded(box.left), rounded(box.top), rounded(box.width), rounded(box.height)};
+}
+
 }  // namespace
 
 std::vector<MotRow> read_mot(const std::filesystem::path& file) { return MotReader(file).read(); }
@@ -128,7 +134,7 @@ std::vector<MotRow> mot_rows(const PeopleInRecording& people) {
   std::vector<MotRow> rows;
   for (const auto& [person, track] : people.tracks) {
     for (const Sighting& sighting : track->sightings) {
-      rows.push_back({.frame = sighting.frame, .id = person, .box = sighting.face, .confidence = sighting.confidence});
+      rows.push_back({sighting.frame, person, as_written(sighting.face), sighting.confidence});
     }
   }
   std::ranges::sort(rows, {}, [](const MotRow& row) { return std::pair(row.frame, row.id); });

@@ -1,0 +1,152 @@
+#include <algorithm>
+#include <format>
+#include <memory>
+#include <vector>
+
+#include "command.h"
+#include "egotrack/jobs/eval.h"
+
+namespace egotrack::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json standard_measures(const TrackScores& scores) {
+  const ClearMot& clear = scores.clear;
+  const Hota& hota = scores.hota;
+  return {{"mota", clear.mota()},
+          {"moda", clear.moda()},
+          {"motp", clear.motp()},
+          {"recall", clear.recall()},
+          {"precision", clear.precision()},
+          {"tp", clear.hits},
+          {"fp", clear.false_positives},
+          {"fn", clear.misses},
+          {"switches", clear.switches},
+          {"fragmentations", clear.fragmentations},
+          {"mostly_tracked", clear.mostly_tracked},
+          {"partly_tracked", clear.partly_tracked},
+          {"mostly_lost", clear.mostly_lost},
+          {"idf1", scores.identity.f()},
+          {"idr", scores.identity.recall()},
+          {"idp", scores.identity.precision()},
+          {"idtp", scores.identity.hits},
+          {"idfp", scores.identity.false_positives},
+          {"idfn", scores.identity.misses},
+          {"hota", hota.hota()},
+          {"deta", hota.detection_accuracy()},
+          {"detre", hota.detection_recall()},
+          {"detpr", hota.detection_precision()},
+          {"assa", hota.association_accuracy()},
+          {"assre", hota.association_recall()},
+          {"asspr", hota.association_precision()},
+          {"loca", hota.localisation_accuracy()},
+          {"ids", scores.found_ids},
+          {"true_ids", scores.true_ids}};
+}
+
+Json paper_measures(const PaperScores& paper) {
+  return {{"mota", paper.mota()},
+          {"motp", paper.motp()},
+          {"fp_rate", share(paper.false_positives, paper.true_count())},
+          {"fn_rate", share(paper.misses, paper.true_count())},
+          {"ids_rate", share(paper.switches, paper.true_count())}};
+}
+
+Json boundary_measures(const Matches& matches) {
+  return {{"f", matches.f()},   {"recall", matches.recall()},    {"precision", matches.precision()},
+          {"tp", matches.hits}, {"fp", matches.false_positives}, {"fn", matches.misses}};
+}
+
+Json as_json(const SequenceScores& scores) {
+  Json json{{"name", scores.name}};
+  if (scores.tracks) {
+    json["tracks"] = standard_measures(*scores.tracks);
+    json["paper"] = paper_measures(scores.tracks->paper);
+  }
+  if (scores.events) {
+    json["events"] = boundary_measures(scores.events->paired);
+    json["events"]["authors_f"] = scores.events->authors.f();
+  }
+  return json;
+}
+
+// A table of the text summary. Its headings are keys of one group in the JSON.
+struct Table {
+  const char* group;
+  const char* title;
+  std::vector<std::string> keys;
+};
+
+const std::vector<Table> tables{
+    {"tracks",
+     "Tracks, by the standard measures (MOT17's rules)",
+     {"mota", "idf1", "hota", "motp", "recall", "precision", "fp", "fn", "switches", "ids", "true_ids"}},
+    {"paper",
+     "Tracks, by the eBoT paper's measures (any overlap matches, so not comparable with those above)",
+     {"mota", "motp", "fp_rate", "fn_rate", "ids_rate"}},
+    {"events",
+     "Event boundaries, paired one to one within 5 photos (authors_f: by R-clustering's own rule)",
+     {"f", "recall", "precision", "tp", "fp", "fn", "authors_f"}},
+};
+
+std::string as_text(const Table& table, const Json& sequences) {
+  std::vector<std::vector<std::string>> rows{{""}};
+  rows[0].insert(rows[0].end(), table.keys.begin(), table.keys.end());
+  for (const Json& sequence : sequences) {
+    if (!sequence.contains(table.group)) continue;
+    auto& row = rows.emplace_back(1, sequence["name"].get<std::string>());
+    for (const std::string& key : table.keys) {
+      const Json& value = sequence[table.group][key];
+      row.push_back(value.is_number_float() ? std::format("{:.3f}", value.get<double>()) : value.dump());
+    }
+  }
+  if (rows.size() == 1) return "";
+
+  std::vector<std::size_t> widths(rows[0].size());
+  for (const auto& row : rows) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      widths[column] = std::max(widths[column], row[column].size());
+    }
+  }
+  std::string text = table.title;
+  for (const auto& row : rows) {
+    text += std::format("\n{:<{}}", row[0], widths[0]);
+    for (std::size_t column = 1; column < row.size(); ++column) {
+      text += std::format("  {:>{}}", row[column], widths[column]);
+    }
+  }
+  return text + '\n';
+}
+
+Summary summary_of(const Evaluation& evaluation) {
+  Json sequences = Json::array();
+  for (const SequenceScores& scores : evaluation.sequences) sequences.push_back(as_json(scores));
+  Summary summary{.json = {{"sequences", sequences}, {"all", as_json(evaluation.all)}}};
+
+  if (sequences.size() > 1) sequences.push_back(summary.json["all"]);
+  for (const Table& table : tables) {
+    const std::string text = as_text(table, sequences);
+    summary.text += (summary.text.empty() || text.empty() ? "" : "\n") + text;
+  }
+  return summary;
+}
+
+}  // namespace
+
+void add_eval(CLI::App& app) {
+  const auto request = std::make_shared<EvalRequest>();
+  CLI::App& command =
+      add_command(app, "eval", "Score tracks and events against labels",
+                  [request](const Progress& progress) { return summary_of(evaluate(*request, progress)); });
+  command.add_option("result", request->results, "A study, a MOT file, a folder of them or an events.csv")
+      ->required()
+      ->type_name("RESULT");
+  command.add_option("--truth", request->truths, "For each sequence, its gt.txt, its events.csv or their folder")
+      ->required()
+      ->type_name("TRUTH");
+  command.add_flag("--concatenate", request->concatenate, "Score the sequences as one, so that ids count across them");
+  command.footer("Example: egotrack eval study --truth monday/ tuesday/");
+}
+
+}  // namespace egotrack::cli
