@@ -75,17 +75,20 @@ std::vector<TextRow> rows_about(const std::string& recording, const TextTable& t
 }  // namespace
 
 bool is_event_table(const std::filesystem::path& file) {
-  return find_header(TextTable(file, fewest_columns)).has_value();
+  // Half a header will do, so that read_events can say what it lacks.
+  const auto names_photos = [](const TextRow& row) { return row.column({"firstphoto", "lastphoto"}).has_value(); };
+  return std::ranges::any_of(TextTable(file, fewest_columns).opening(), names_photos);
 }
 
 std::vector<Event> read_events(const std::filesystem::path& file, const Recording& recording) {
   const TextTable table(file, fewest_columns);
   const auto header = find_header(table);
   if (!header)
-    throw Error(std::format("{}: has no header. Start it with event,first_photo,last_photo.", file.string()));
+    throw Error(std::format("{}: lacks a column. Give it the header event,first_photo,last_photo.", file.string()));
 
   const PhotoIndex photos(recording);
   const auto frame_in = [&](const TextRow& row, int column) {
+    if (row[column].empty()) throw error_at(file, row.line, "an event needs its first and last photo. Fill in both.");
     const auto frames = photos.frames_called(row[column]);
     if (frames.size() == 1) return frames.front();
     throw error_at(file, row.line,

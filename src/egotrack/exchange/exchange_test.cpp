@@ -121,6 +121,7 @@ TEST_F(Exchange, NamesWhatIsWrongWithEvents) {
            {"1.jpg,3.jpg\n", "several photos called \"1.jpg\""},
            {"3.jpg,a/1.jpg\n", "before the first"},
            {"a/1.jpg,3.jpg\n3.jpg,b/1.jpg\n", "line 3: this event starts inside another"},
+           {"3.jpg,\n", "needs its first and last photo"},
            {"", "has no event"},
        }) {
     const auto& file = saved("first_photo,last_photo\n" + rows);

@@ -99,7 +99,7 @@ std::vector<TrueBox> EvalTruth::boxes(std::optional<int> frames) const {
   std::vector<TrueBox> boxes;
   for (const MotRow& row : read_mot(tracks_file)) {
     if (frames && row.frame >= *frames) {
-      checker.fail(row, std::format("is beyond the recording's {}. Give this recording's truth.", *frames));
+      checker.fail(row, std::format("is beyond the recording's last, {}. Give its own truth.", *frames));
     }
     const TrueBox::Role role = role_of(row, checker);
     boxes.push_back({checker.checked(row, role == TrueBox::Role::target), role});
