@@ -7,6 +7,8 @@
 namespace egotrack {
 namespace {
 
+constexpr int first_window = 5;
+constexpr int longest_window = 150;      // Older frames leave without a boundary, which bounds the work for each frame.
 constexpr double least_variance = 1e-6;  // Among identical frames, rounding is not a change.
 
 // The split whose two means are furthest apart, if that is beyond the bound.
@@ -27,9 +29,9 @@ std::optional<int> significant_split(const Scenes& scenes, FrameRange window, do
 }  // namespace
 
 std::vector<int> adwin_boundaries(const Scenes& scenes, double delta) {
-  constexpr int first_window = 5;
   std::vector<int> boundaries;
   for (FrameRange window{0, first_window}; window.end <= scenes.size(); ++window.end) {
+    window.begin = std::max(window.begin, window.end - longest_window);
     const int begin = window.begin;
     while (const std::optional<int> split = significant_split(scenes, window, delta)) window.begin = *split;
     if (window.begin != begin) boundaries.push_back(window.begin);

@@ -11,8 +11,8 @@
 namespace egotrack {
 namespace {
 
-// The method is quadratic, so a long recording is taken a window at a time. Boundaries in a window's margins are
-// left to the window that sees both their sides.
+// Clustering and the energy are quadratic, so a long recording is taken a window at a time. Boundaries in a window's
+// margins are left to the window that sees both their sides.
 constexpr int window_frames = 1200, margin_frames = 100;
 
 void check(const EventOptions& options) {
@@ -36,8 +36,8 @@ std::vector<int> r_clustering_in_windows(std::span<const Scene> scenes, const Ev
   const int count = static_cast<int>(scenes.size());
   std::vector<int> boundaries;
   for (int settled = 0; settled < count;) {
-    // Starting at the last boundary lets the window see the whole of the event in progress.
-    const int begin = std::max(boundaries.empty() ? 0 : boundaries.back(), settled - window_frames / 2);
+    // The window starts at the last boundary, or far enough back to know the event in progress.
+    const int begin = std::max(boundaries.empty() ? 0 : boundaries.back(), settled - 3 * margin_frames);
     const int end = std::min(begin + window_frames, count), trusted_end = end == count ? end : end - margin_frames;
     for (const int offset : r_clustering(Scenes(scenes.subspan(begin, end - begin)), options))
       if (settled - margin_frames <= begin + offset && begin + offset < trusted_end)

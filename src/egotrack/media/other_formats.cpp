@@ -1,6 +1,7 @@
 // PNG, WebP, TIFF, BMP and the rest, by OpenCV, which also applies their orientation.
 
 #include <fstream>
+#include <opencv2/core/utils/logger.hpp>
 #include <opencv2/imgcodecs.hpp>
 
 #include "egotrack/core/errors.h"
@@ -36,12 +37,19 @@ std::string exif_chunk(const std::filesystem::path& file, bool png) {
   return {};
 }
 
+// OpenCV tells a picture's size only by decoding it, and a small PNG file can hold a vast one.
+void check_png(std::string_view bytes) {
+  if (bytes.size() < 24 || bytes.rfind("IEND") == bytes.npos)
+    throw Error("the PNG file is cut short; copy it from the camera again");
+  check_pixel_count(big_endian(bytes.substr(16, 4)), big_endian(bytes.substr(20, 4)));
+}
+
 bool recognises(std::string_view /*head*/) { return true; }
 
 Picture decode(std::string_view bytes, int long_side) {
-  // OpenCV tells a picture's size only by decoding it, and a small PNG file can hold a vast one.
-  if (bytes.starts_with(png_signature) && bytes.size() >= 24)
-    check_pixel_count(big_endian(bytes.substr(16, 4)), big_endian(bytes.substr(20, 4)));
+  if (bytes.starts_with(png_signature)) check_png(bytes);
+  // OpenCV would print its own account of a damaged file, in the middle of ours.
+  [[maybe_unused]] static const auto silenced = setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
   cv::Mat bgr;
   try {
     bgr =

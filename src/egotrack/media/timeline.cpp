@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <span>
 
 #include "egotrack/media/written_time.h"
@@ -41,6 +42,18 @@ double shift_onto(const Frames& frames, Photos photos, std::optional<double> Tim
   const auto agreeing =
       std::ranges::count_if(shifts, [&](double s) { return std::abs(s - shift) <= clock_agreement_s; });
   return 2 * agreeing > shifts.size() ? shift : 0;
+}
+
+// Whether EXIF repeats a few times where the names move on, as it does after a clock has stopped or an import has
+// stamped the photos.
+bool exif_is_stuck(Photos photos) {
+  std::set<double> by_exif, by_name;
+  for (const TimeClues& photo : photos) {
+    if (!photo.exif.taken_s || !photo.name_s) continue;
+    by_exif.insert(*photo.exif.taken_s);
+    by_name.insert(*photo.name_s);
+  }
+  return 2 * by_exif.size() < by_name.size();
 }
 
 // Stays in the first photo's zone, so that a change of zone or of summer time neither reorders photos nor adds time.
@@ -112,13 +125,6 @@ bool is_paced(const Frames& frames) {
   return 2 * slow >= times.size();
 }
 
-// For a recording in which no photo has a better time.
-void time_all_doubtfully(Photos photos, Frames& frames) {
-  Frames timed;
-  for (const TimeClues& photo : photos) timed.push_back(doubtful_time(photo, 0));
-  if (is_paced(timed)) frames = std::move(timed);
-}
-
 void time_rest_doubtfully(Photos photos, Frames& frames) {
   const std::vector<double> times = sorted_times(frames);
   const double shift = shift_onto(frames, photos, &TimeClues::modified_s);
@@ -142,12 +148,31 @@ void time_by_neighbours(Frames& frames) {
   }
 }
 
+Frames in_time_order(Frames frames) {
+  time_by_neighbours(frames);
+  std::ranges::stable_sort(frames, {}, &Frame::time_s);
+  return frames;
+}
+
+Frames untimed(Photos photos) {
+  Frames frames;
+  for (const TimeClues& photo : photos) frames.push_back({photo.file, 0, TimeSource::none});
+  return frames;
+}
+
+// For photos with no better clock.
+Recording arrange_doubtfully(Photos photos) {
+  Frames frames;
+  for (const TimeClues& photo : photos) frames.push_back(doubtful_time(photo, 0));
+  if (!is_paced(frames)) return {.dated = false, .frames = untimed(photos)};
+  return {.frames = in_time_order(std::move(frames))};
+}
+
 }  // namespace
 
 Recording arrange_in_time(std::span<const TimeClues> photos) {
-  Frames frames;
-  for (const TimeClues& photo : photos) frames.push_back({photo.file, 0, TimeSource::none});
-  time_by_exif(photos, frames);
+  Frames frames = untimed(photos);
+  if (!exif_is_stuck(photos)) time_by_exif(photos, frames);
   time_by_name(photos, frames);
 
   std::size_t dated = 0, undated = 0;
@@ -155,19 +180,16 @@ Recording arrange_in_time(std::span<const TimeClues> photos) {
     dated += is_timed(frames[i]);
     undated += !is_timed(frames[i]) && photos[i].time_of_day_s;
   }
+  // Under a tenth of the photos are strays, and their clock says nothing of the rest.
+  if (10 * (dated + undated) < photos.size() || photos.empty()) return arrange_doubtfully(photos);
+
   if (undated > dated) {
     time_by_time_of_day(photos, frames);
-  } else if (dated > 0) {
+  } else {
     time_by_borrowed_date(photos, frames);
     time_rest_doubtfully(photos, frames);
-  } else {
-    time_all_doubtfully(photos, frames);
   }
-  if (std::ranges::none_of(frames, is_timed)) return {.dated = false, .frames = std::move(frames)};
-
-  time_by_neighbours(frames);
-  std::ranges::stable_sort(frames, {}, &Frame::time_s);
-  return {.dated = undated <= dated, .frames = std::move(frames)};
+  return {.dated = undated <= dated, .frames = in_time_order(std::move(frames))};
 }
 
 }  // namespace egotrack
