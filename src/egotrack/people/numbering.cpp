@@ -48,7 +48,7 @@ Linking carry_numbers_over(Linking linking, std::span<const Analysis> analyses, 
     person.number = numbers[person.number];
   }
   for (Suggestion& pair : linking.suggestions) {
-    std::tie(pair.person, pair.other) = std::minmax(numbers[pair.person], numbers[pair.other]);
+    std::tie(pair.person, pair.other) = std::minmax(numbers.at(pair.person), numbers.at(pair.other));
   }
   std::ranges::sort(linking.persons, {}, &Person::number);
   return linking;
