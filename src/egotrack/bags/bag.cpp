@@ -4,7 +4,10 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <queue>
 #include <set>
+#include <tuple>
+#include <utility>
 
 #include "egotrack/bags/confidence.h"
 
@@ -61,6 +64,61 @@ Bag grow_bag(int first, std::span<const Tracklet> tracklets, std::span<const std
   return bag;
 }
 
+std::vector<Bag> grow_one_at_a_time(std::span<const Tracklet> tracklets,
+                                    std::span<const std::vector<Neighbour>> neighbours, const EbotOptions& options) {
+  std::vector<double> confidences;
+  for (const Tracklet& tracklet : tracklets) confidences.push_back(tracklet_confidence(tracklet, options));
+  std::vector<int> by_confidence(tracklets.size());
+  std::iota(by_confidence.begin(), by_confidence.end(), 0);
+  std::ranges::stable_sort(by_confidence, std::greater{}, [&](int index) { return confidences[index]; });
+
+  std::vector<Bag> bags;
+  std::vector<bool> bagged(tracklets.size());
+  for (const int first : by_confidence) {
+    if (!bagged[first]) bags.push_back(grow_bag(first, tracklets, neighbours, options.bag_similarity, bagged));
+  }
+  return bags;
+}
+
+// Average linkage: equation 2 between two bags, over the pairs of their tracklets that are neighbours.
+std::vector<Bag> join_closest_first(std::span<const Tracklet> tracklets,
+                                    std::span<const std::vector<Neighbour>> neighbours, double least_similarity) {
+  struct Link : Agreement {
+    bool share_a_photo = false;
+  };
+  std::vector<Bag> bags(tracklets.size());
+  std::vector<std::map<int, Link>> links(tracklets.size());
+  std::priority_queue<std::tuple<double, int, int>> queue;
+  const auto offer = [&](int a, int b, const Link& link) {
+    links[a][b] = links[b][a] = link;
+    if (!link.share_a_photo && link.mean() >= least_similarity) queue.emplace(link.mean(), a, b);
+  };
+  for (int a = 0; a < tracklets.size(); ++a) {
+    bags[a] = {a};
+    for (const auto& [b, similarity] : neighbours[a]) {
+      if (a < b) offer(a, b, {{similarity, 1}, tracklets[a].seed.frame == tracklets[b].seed.frame});
+    }
+  }
+
+  while (!queue.empty()) {
+    auto [mean, kept, joined] = queue.top();
+    queue.pop();
+    const auto link = links[kept].find(joined);
+    if (link == links[kept].end() || link->second.share_a_photo || link->second.mean() != mean) continue;  // Outdated.
+    if (bags[kept].size() < bags[joined].size()) std::swap(kept, joined);
+    std::ranges::copy(std::exchange(bags[joined], {}), std::back_inserter(bags[kept]));
+    for (const auto& [other, more] : std::exchange(links[joined], {})) {
+      links[other].erase(joined);
+      if (other == kept) continue;
+      const Link had = links[kept][other];
+      offer(kept, other, {{had.sum + more.sum, had.members + more.members}, had.share_a_photo || more.share_a_photo});
+    }
+  }
+  std::erase(bags, Bag{});
+  for (Bag& bag : bags) std::ranges::sort(bag);
+  return bags;
+}
+
 }  // namespace
 
 double similarity(const Tracklet& a, const Tracklet& b, double confident_score) {
@@ -77,17 +135,8 @@ double similarity(const Tracklet& a, const Tracklet& b, double confident_score) 
 
 std::vector<Bag> group_into_bags(std::span<const Tracklet> tracklets, const EbotOptions& options) {
   const auto neighbours = find_neighbours(tracklets, options.confident_score);
-  std::vector<double> confidences;
-  for (const Tracklet& tracklet : tracklets) confidences.push_back(tracklet_confidence(tracklet, options));
-  std::vector<int> by_confidence(tracklets.size());
-  std::iota(by_confidence.begin(), by_confidence.end(), 0);
-  std::ranges::stable_sort(by_confidence, std::greater{}, [&](int index) { return confidences[index]; });
-
-  std::vector<Bag> bags;
-  std::vector<bool> bagged(tracklets.size());
-  for (const int first : by_confidence) {
-    if (!bagged[first]) bags.push_back(grow_bag(first, tracklets, neighbours, options.bag_similarity, bagged));
-  }
+  std::vector<Bag> bags = options.closest_first ? join_closest_first(tracklets, neighbours, options.bag_similarity)
+                                                : grow_one_at_a_time(tracklets, neighbours, options);
   std::ranges::sort(bags);
   return bags;
 }

@@ -28,12 +28,17 @@ std::vector<Tracklet> sow(std::span<const Observation> observations, Event event
   return tracklets;
 }
 
-void bag_and_vote(EventTrace& trace, const EbotOptions& options) {
+void bag_and_vote(EventTrace& trace, std::span<const Observation> observations, const EbotOptions& options) {
   for (const Tracklet& tracklet : trace.tracklets) {
     trace.tracklet_confidences.push_back(tracklet_confidence(tracklet, options));
   }
+  const auto is_sure = [&](int member) {
+    const Seed seed = trace.tracklets[member].seed;
+    return observations[seed.frame].faces[seed.detection].score > options.sure_score;
+  };
   for (Bag& bag : group_into_bags(trace.tracklets, options)) {
-    const bool reliable = bag.size() >= options.bag_seeds && density(bag, trace.tracklets) >= options.bag_density;
+    const bool dense = bag.size() >= options.bag_seeds && density(bag, trace.tracklets) >= options.bag_density;
+    const bool reliable = dense || std::ranges::any_of(bag, is_sure);
     (reliable ? trace.bags : trace.dropped_bags).push_back(std::move(bag));
   }
   trace.prototypes = extract_prototypes(trace.bags, trace.tracklets, options);
@@ -63,7 +68,7 @@ EbotResult track_with_ebot(std::span<const Observation> observations, std::span<
     if (result.trace.empty() || result.trace.back().event != event) result.trace.push_back({.event = event});
     result.trace.back().tracklets.push_back(std::move(tracklet));
   }
-  tbb::parallel_for_each(result.trace, [&](EventTrace& trace) { bag_and_vote(trace, options); });
+  tbb::parallel_for_each(result.trace, [&](EventTrace& trace) { bag_and_vote(trace, observations, options); });
 
   for (const EventTrace& trace : result.trace) {
     for (const Prototype& prototype : trace.prototypes)

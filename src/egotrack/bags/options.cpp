@@ -26,6 +26,12 @@ constexpr EbotConstant kConstants[] = {
      &EbotOptions::occlusion_level, 0, 1},
     {"occlusion-penalty", "Beta: how much occluded frames lower a track's confidence (the paper: 1)",
      &EbotOptions::occlusion_penalty, 0, 100},
+    {"closest-first", "1 joins the two most similar bags each time; 0 grows one bag at a time, as in the paper",
+     &EbotOptions::closest_first, 0, 1},
+    {"sure-score", "Keep any bag that has a seed with a detector score above this", &EbotOptions::sure_score, 0, 1},
+    {"vote-fading", "A seed n photos away has the weight 1 / (1 + n times this) in a photo's confidence",
+     &EbotOptions::vote_fading, 0, 100},
+    {"vote-doubt", "The weight of an extra vote that finds nobody", &EbotOptions::vote_doubt, 0, 100},
 };
 
 }  // namespace

@@ -18,6 +18,12 @@ struct EbotOptions {
   int bag_seeds = 3;              // Lower keeps passers-by, and stray detections.
   double occlusion_level = 0.12;  // Higher misses hidden faces; lower puts boxes where nobody is.
   double occlusion_penalty = 1;
+
+  // Steps beyond the paper. These values switch them off.
+  int closest_first = 0;   // 1 keeps one wrong tracklet from leading a bag astray.
+  double sure_score = 1;   // Lower keeps more people who were seen only once.
+  double vote_fading = 0;  // Higher follows people who move, on the word of fewer seeds.
+  double vote_doubt = 0;   // Higher adds fewer stray boxes to a small bag.
 };
 
 // One field of EbotOptions, as users name and set it.

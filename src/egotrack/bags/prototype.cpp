@@ -13,18 +13,19 @@ constexpr double kSameFaceIou = 0.4;
 // What one bag's tracklets say about one photo.
 struct Ballot {
   const Match* seed = nullptr;
-  std::vector<const Match*> matches;  // Of the seeds in other photos.
+  std::vector<std::pair<const Match*, double>> matches;  // Of the seeds in other photos, each with its weight.
 };
 
 // Equation 3, and the box with the largest summed IoU. A match on a face that another bag has won counts for nothing.
 Vote count(const Ballot& ballot, std::span<const Box> won, const EbotOptions& options) {
   std::vector<const Match*> free;
-  double scores = 0;
-  for (const Match* match : ballot.matches) {
+  double scores = 0, weights = options.vote_doubt;
+  for (const auto& [match, weight] : ballot.matches) {
+    weights += weight;
     const auto covers = [&](const Box& box) { return iou(box, match->box) > kSameFaceIou; };
     if (match->box.empty() || std::ranges::any_of(won, covers)) continue;
     free.push_back(match);
-    scores += match->score;
+    scores += weight * match->score;
   }
   const Match* winner = ballot.seed;
   if (!winner && !free.empty()) {
@@ -35,7 +36,7 @@ Vote count(const Ballot& ballot, std::span<const Box> won, const EbotOptions& op
     winner = free[std::ranges::max_element(support) - support.begin()];
   }
   if (!winner) return {};
-  const float confidence = ballot.matches.empty() ? 0 : scores / ballot.matches.size();
+  const float confidence = ballot.matches.empty() ? 0 : scores / weights;
   return {.match = {winner->box, confidence, winner->detection},
           .is_seed = ballot.seed != nullptr,
           .occluded = !ballot.seed && confidence < options.occlusion_level};
@@ -86,7 +87,8 @@ std::vector<Prototype> extract_prototypes(std::span<const Bag> bags, std::span<c
         if (frame == tracklet.seed.frame) {
           ballot.seed = &tracklet.at(frame);
         } else {
-          ballot.matches.push_back(&tracklet.at(frame));
+          ballot.matches.emplace_back(&tracklet.at(frame),
+                                      1 / (1 + options.vote_fading * std::abs(frame - tracklet.seed.frame)));
         }
       }
     }
