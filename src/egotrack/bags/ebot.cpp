@@ -33,7 +33,7 @@ void bag_and_vote(EventTrace& trace, std::span<const Observation> observations, 
     trace.tracklet_confidences.push_back(tracklet_confidence(tracklet, options));
   }
   const auto is_sure = [&](int member) {
-    const Seed seed = trace.tracklets[member].seed;
+    const auto seed = trace.tracklets[member].seed;
     return observations[seed.frame].faces[seed.detection].score > options.sure_score;
   };
   for (Bag& bag : group_into_bags(trace.tracklets, options)) {
