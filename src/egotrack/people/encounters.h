@@ -17,7 +17,7 @@ struct EncounterOptions {
   // A companion has an encounter with this much time in view, in this many photos. Everyone else is a passer-by.
   // The time decides where photos come fast, and the count where they come slowly.
   double companion_s = 60;
-  int companion_photos = 4;
+  int companion_photos = 5;
 
   void check() const;  // Throws UsageError.
 };
@@ -27,8 +27,8 @@ struct Encounter {
   int recording = 0;
   FrameRange frames;
   std::vector<int> seen;  // The frames with a sighting, in order.
-  Seconds duration_s;     // Of all its frames.
-  Seconds in_view_s;      // Of the frames with a sighting.
+  Tally whole;            // Of all its frames.
+  Tally in_view;          // Of the frames with a sighting.
 };
 
 // When, and for how long, one person was there.

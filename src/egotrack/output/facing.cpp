@@ -1,0 +1,19 @@
+#include "egotrack/output/facing.h"
+
+namespace egotrack {
+
+std::optional<double> turn_of(const Analysis& analysis, const Sighting& sighting) {
+  if (!sighting.detection) return {};
+  const auto& landmarks = analysis.observations[sighting.frame].faces[*sighting.detection].landmarks;
+  if (!landmarks) return {};
+
+  const auto& [left_eye, right_eye, nose, left_mouth, right_mouth] = *landmarks;
+  const Point across{right_eye.x - left_eye.x, right_eye.y - left_eye.y};
+  const Point middle{(left_eye.x + right_eye.x + left_mouth.x + right_mouth.x) / 4,
+                     (left_eye.y + right_eye.y + left_mouth.y + right_mouth.y) / 4};
+  const double eye_distance_squared = across.x * across.x + across.y * across.y;
+  if (!(eye_distance_squared > 0)) return {};
+  return ((nose.x - middle.x) * across.x + (nose.y - middle.y) * across.y) / eye_distance_squared;
+}
+
+}  // namespace egotrack

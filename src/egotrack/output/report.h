@@ -1,0 +1,12 @@
+#pragma once
+
+#include <ostream>
+
+#include "egotrack/output/findings.h"
+
+namespace egotrack {
+
+// One HTML page that needs no other file, no network and no script.
+void write_report(const Findings& findings, std::ostream& out);
+
+}  // namespace egotrack
