@@ -22,7 +22,7 @@ int run(int argc, char** argv) {
   CLI::App app("Who was there, when and for how long, from wearable-camera photos.", "egotrack");
   app.set_version_flag("--version", "egotrack " + std::string(egotrack::version()));
   app.require_subcommand(0, 1);
-  // Each command adds itself here: egotrack::cli::add_name(app);
+  egotrack::cli::add_track(app);
   egotrack::cli::add_export(app);
   egotrack::cli::add_eval(app);
 

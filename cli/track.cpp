@@ -1,0 +1,155 @@
+#include "egotrack/jobs/track.h"
+
+#include <format>
+#include <memory>
+#include <ranges>
+
+#include "command.h"
+
+namespace egotrack::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::size_t kListedLines = 10;  // The report and --json list everything.
+
+std::string count(std::size_t number, std::string_view one, std::string_view many = {}) {
+  if (number == 1) return std::format("1 {}", one);
+  return many.empty() ? std::format("{} {}s", number, one) : std::format("{} {}", number, many);
+}
+
+std::string hours_and_minutes(double seconds) {
+  if (seconds < 60) return std::format("{:.0f} s", seconds);
+  const long minutes = std::lround(seconds / 60);
+  return minutes < 60 ? std::format("{} min", minutes) : std::format("{} h {} min", minutes / 60, minutes % 60);
+}
+
+std::string describe(const RecordingSummary& recording) {
+  std::string work;
+  if (!recording.tracked) {
+    work = " (already done)";
+  } else if (recording.photos_observed == 0) {
+    work = " (tracked again)";
+  } else if (recording.photos_observed < recording.photos) {
+    work = std::format(" ({} read in this run)", count(recording.photos_observed, "photo"));
+  }
+  return std::format("{}: {}, {}, {}{}\n", recording.name, count(recording.photos, "photo"),
+                     count(recording.events, "event"), count(recording.tracks, "track"), work);
+}
+
+std::string as_text(const TrackSummary& summary) {
+  std::string text;
+  const bool lists_all = summary.recordings.size() <= kListedLines;
+  for (const RecordingSummary& recording : summary.recordings) {
+    if (lists_all || recording.tracked) text += describe(recording);
+  }
+  if (!summary.damaged.empty()) text += std::format("Skipped {}:\n", count(summary.damaged.size(), "damaged photo"));
+  for (const DamagedPhoto& photo : summary.damaged | std::views::take(kListedLines)) {
+    text += std::format("  {}: {}\n", photo.file.string(), photo.cause);
+  }
+  if (summary.damaged.size() > kListedLines) text += "  and more, which the report lists\n";
+  for (const std::string& notice : summary.notices) text += notice + '\n';
+
+  const OutputSummary& outputs = summary.outputs;
+  text += std::format("{} and {}, in {}. ", count(outputs.companions, "companion"),
+                      count(outputs.passers_by, "passer-by", "passers-by"), count(outputs.encounters, "encounter"));
+  text += outputs.recorded_s && outputs.usable_s
+              ? std::format("Recorded {}, of which {} is usable.\n", hours_and_minutes(*outputs.recorded_s),
+                            hours_and_minutes(*outputs.usable_s))
+              : "The recorded time is unknown.\n";
+  return text + std::format("Report: {}\n", outputs.report.string());
+}
+
+Json as_json(const TrackSummary& summary) {
+  const auto seconds = [](Seconds time) { return time ? Json(*time) : Json(); };
+  const OutputSummary& outputs = summary.outputs;
+  Json json{{"report", outputs.report.string()},
+            {"companions", outputs.companions},
+            {"passers_by", outputs.passers_by},
+            {"encounters", outputs.encounters},
+            {"recorded_s", seconds(outputs.recorded_s)},
+            {"usable_s", seconds(outputs.usable_s)},
+            {"recordings", Json::array()},
+            {"damaged", Json::array()},
+            {"notices", summary.notices},
+            {"models", summary.models},
+            {"settings", {{"method", name_of(summary.settings.method)}}}};
+  for (const RecordingSummary& recording : summary.recordings) {
+    json["recordings"].push_back({{"name", recording.name},
+                                  {"folder", recording.folder.string()},
+                                  {"photos", recording.photos},
+                                  {"events", recording.events},
+                                  {"tracks", recording.tracks},
+                                  {"photos_observed", recording.photos_observed},
+                                  {"tracked", recording.tracked}});
+  }
+  for (const DamagedPhoto& photo : summary.damaged) {
+    json["damaged"].push_back({{"file", photo.file.string()}, {"cause", photo.cause}});
+  }
+  for (const NumberSetting& setting : number_settings()) json["settings"][setting.name] = setting.get(summary.settings);
+  return json;
+}
+
+// An option that takes one of a few names, in any letter case.
+template <typename Choices, typename Target>
+CLI::Option* add_choice(CLI::App& command, const std::string& name, const Choices& choices, Target& target,
+                        const std::string& help) {
+  const auto choose = [choices, &target](const std::string& choice) { target = choices.at(choice); };
+  return command.add_option_function<std::string>(name, choose, help)
+      ->transform(CLI::IsMember(choices, CLI::ignore_case))
+      ->type_name("");
+}
+
+std::string describe_default(const NumberSetting& setting) {
+  const double usual = setting.get({}), with_ebot = setting.get({.method = Method::ebot});
+  return usual == with_ebot ? std::format(" [{}]", usual) : std::format(" [{}; with ebot {}]", usual, with_ebot);
+}
+
+void add_settings(CLI::App& command, SettingChanges& changes) {
+  const std::map<SettingGroup, std::string> headings = {
+      {SettingGroup::encounters, "ENCOUNTERS (these change without tracking again)"},
+      {SettingGroup::events, "EVENTS (R-clustering)"},
+      {SettingGroup::ebot, "EBOT'S CONSTANTS"}};
+  for (const NumberSetting& setting : number_settings()) {
+    const auto set = [&changes, name = setting.name](double value) { changes.numbers[name] = value; };
+    command.add_option_function<double>("--" + setting.name, set, setting.help + describe_default(setting))
+        ->type_name("X")
+        ->group(headings.at(setting.group));
+  }
+}
+
+}  // namespace
+
+void add_track(CLI::App& app) {
+  const auto options = std::make_shared<TrackOptions>();
+  CLI::App& command = add_command(app, "track", "Find everyone in folders of photos, and add them to a study",
+                                  [options](const Progress& progress) {
+                                    const TrackSummary summary = track(*options, progress);
+                                    return Summary{as_text(summary), as_json(summary)};
+                                  });
+  command.add_option("folders", options->inputs, "Each is one recording, with its sub-folders")->type_name("FOLDER");
+  command.add_option("-o,--output", options->study, "The study's folder: new, empty or a study to add to")
+      ->required()
+      ->type_name("STUDY");
+  add_choice(command, "--method", methods_by_name(), options->settings.method,
+             "faces recognises people across days (default); ebot is the paper's deep matching alone");
+  command
+      .add_option("--models", options->models,
+                  "standard, bundled or a folder (default: the study's set, else EGOTRACK_MODELS, else standard)")
+      ->type_name("SET");
+  add_choice(command, "--device", std::map<std::string, Device>{{"cpu", Device::cpu}, {"cuda", Device::cuda}},
+             options->device, "Where deep matching and the networks run (default: cpu)");
+  command.add_option("--detections", options->detections, "Take the faces from this MOT file, not from the detector")
+      ->type_name("FILE");
+  command
+      .add_option("--trace", options->trace,
+                  "Write tracklets, bags and confidences to a folder, or those of one recording to a .json file")
+      ->type_name("PATH");
+  add_settings(command, options->settings);
+  command.footer(
+      "A study keeps its method, models and settings. Run the command again to resume, to add folders or new photos, "
+      "or to change a setting.\n\nExamples:\n  egotrack track monday tuesday -o study\n"
+      "  egotrack track -o study --max-gap 300");
+}
+
+}  // namespace egotrack::cli

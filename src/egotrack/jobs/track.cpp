@@ -1,0 +1,192 @@
+#include "egotrack/jobs/track.h"
+
+#include <algorithm>
+#include <format>
+#include <map>
+#include <opencv2/core/utility.hpp>
+#include <set>
+
+#include "egotrack/bags/ebot.h"
+#include "egotrack/core/errors.h"
+#include "egotrack/jobs/trace.h"
+#include "egotrack/jobs/track_inputs.h"
+#include "egotrack/jobs/track_observe.h"
+#include "egotrack/jobs/track_outputs.h"
+#include "egotrack/jobs/track_pictures.h"
+#include "egotrack/matching/deep_matcher.h"
+#include "egotrack/media/photo_source.h"
+#include "egotrack/models/model_store.h"
+#include "egotrack/people/numbering.h"
+
+namespace egotrack {
+namespace {
+
+namespace fs = std::filesystem;
+
+void check(const TrackOptions& options) {
+  changed({}, options.settings);
+  if (options.study.empty()) throw UsageError("The study needs a folder. Name one with -o.");
+  Study::check_place(options.study);
+  if (options.inputs.empty() && !Study::exists(options.study)) {
+    throw UsageError(std::format("{} holds no study yet. Name a folder of photos to track.", options.study.string()));
+  }
+  if (options.device != Device::cpu) make_deep_matcher(options.device);  // Throws without a usable GPU.
+}
+
+// The set that the study was made with, so that new embeddings can be compared with the old.
+ModelSet reopen_models(const ModelSet& recorded, const Progress& progress) {
+  constexpr const char* way_out = "Name a copy of them with --models, or another set to analyse every photo again.";
+  ModelSet models;
+  try {
+    models = open_models(recorded.name, progress);
+  } catch (const Error& error) {
+    throw Error(std::format("The study's models cannot be opened ({}). {}", error.what(), way_out));
+  }
+  if (models.fingerprint() == recorded.fingerprint()) return models;
+  throw Error(std::format("The study's models ({}) have changed since it was made. {}", recorded.name, way_out));
+}
+
+bool names_one_file(const fs::path& trace) { return trace.extension() == ".json"; }
+
+void prepare_trace(const fs::path& trace, std::size_t recordings) {
+  if (names_one_file(trace) && recordings > 1) {
+    throw UsageError(std::format("--trace {} holds one recording, and there are {}. Name a folder instead.",
+                                 trace.string(), recordings));
+  }
+  std::error_code error;
+  fs::create_directories(names_one_file(trace) ? fs::absolute(trace).parent_path() : trace, error);
+  if (error) throw Error(std::format("{} cannot be made: {}. Choose another place.", trace.string(), error.message()));
+}
+
+// One run of the command. Each step does what the study still lacks.
+class Run {
+ public:
+  // Whatever can be refused without the study is refused before there is one.
+  Run(const TrackOptions& options, const Progress& progress)
+      : options_(options),
+        progress_(progress),
+        inputs_(scan_inputs(options)),
+        asked_models_(options.models.empty() && Study::exists(options.study)
+                          ? std::nullopt
+                          : std::optional(open_models(options.models, progress))),
+        study_(Study::open_to_write(options.study)),
+        settings_(changed(from_stored(study_.settings()), options.settings)) {}
+
+  // Records the inputs, models and settings. The study drops whatever they put out of date, so they are checked first.
+  void admit() {
+    const std::optional<ModelSet> models_before = study_.models();
+    if (!models_before && !asked_models_) asked_models_ = open_models("", progress_);
+    const bool new_models =
+        !models_before || (!options_.models.empty() && asked_models_->fingerprint() != models_before->fingerprint());
+    const bool new_tracks = changes_tracks(from_stored(study_.settings()), settings_);
+    const bool traces_all = !options_.trace.empty() && inputs_.empty();
+
+    recognise_inputs(inputs_, study_);
+    add_study_inputs(inputs_, study_, new_models || new_tracks || traces_all);
+    if (!options_.trace.empty()) prepare_trace(options_.trace, inputs_.size());
+    if (new_models) observer_.emplace(*asked_models_, settings_.method, options_.device);
+
+    if (new_models || !options_.models.empty()) study_.save_models(*asked_models_, new_models);
+    study_.save_settings(to_stored(settings_), new_tracks);
+    for (Input& input : inputs_) {
+      if (input.id) study_.update_footage(*input.id, input.footage);
+      if (!input.id) input.id = study_.add_footage(input.footage);
+    }
+  }
+
+  // Pass 1: pixels to observations.
+  void observe() {
+    const bool embeds = recognises_faces(settings_.method);
+    std::vector<FramesToObserve> work;
+    for (const Input& input : inputs_) {
+      std::vector<int> frames = study_.frames_to_observe(*input.id, embeds);
+      if (frames.empty()) continue;
+      photos_observed_[*input.id] = static_cast<int>(frames.size());
+      work.push_back({&input, std::move(frames)});
+    }
+    if (work.empty()) return;
+    if (!observer_) observer_.emplace(reopen_models(*study_.models(), progress_), settings_.method, options_.device);
+    if (observer_->device() != options_.device) {
+      notices_.emplace_back("The networks ran on the CPU, because this ONNX Runtime was built without CUDA.");
+    }
+    observe_frames(work, *observer_, embeds, study_, progress_);
+    observer_.reset();
+  }
+
+  // Pass 2: observations to events and tracks.
+  void track() {
+    const std::vector<RecordingId> finished = study_.tracked_recordings();
+    for (const Input& input : inputs_) {
+      if (options_.trace.empty() && std::ranges::binary_search(finished, *input.id)) continue;
+      track_recording(*input.id);
+      tracked_.insert(*input.id);
+    }
+  }
+
+  // Pass 3: tracks to persons.
+  void link() {
+    if (study_.linked()) return;
+    const std::vector<Analysis> analyses = study_.analyses(Vectors::faces);
+    Linking linking = recognises_faces(settings_.method) ? link_tracks(analyses) : keep_tracks_apart(analyses);
+    int next_number = study_.next_person_number();
+    study_.save_linking(carry_numbers_over(std::move(linking), analyses, study_.past_sightings(), next_number));
+  }
+
+  TrackSummary write_outputs() {
+    TrackSummary summary = write_study_outputs(study_, options_.study);
+    for (auto recording = summary.recordings.begin(); const RecordingId id : study_.tracked_recordings()) {
+      recording->photos_observed = photos_observed_[id];
+      recording++->tracked = tracked_.contains(id);
+    }
+    summary.notices.insert(summary.notices.end(), notices_.begin(), notices_.end());
+    return summary;
+  }
+
+ private:
+  void track_recording(RecordingId id) {
+    Analysis analysis{study_.footage(id).recording, study_.observations(id, Vectors::all)};
+    auto& [recording, observations, events, tracks] = analysis;
+    const PhotoSource photos(recording);
+    const Progress progress = [&](std::string_view stage, std::size_t done, std::size_t total) {
+      progress_(std::format("{}: {}", recording.name, stage), done, total);
+    };
+
+    events = find_events(recording, observations, settings_.events);
+    const auto matcher = make_matcher(settings_.method, photos, observations, settings_.ebot, options_.device);
+    EbotResult result = track_with_ebot(observations, events, *matcher, settings_.ebot, progress);
+    tracks = std::move(result.tracks);
+
+    if (const fs::path& trace = options_.trace; !trace.empty()) {
+      const fs::path file = names_one_file(trace) ? trace : trace / (recording.name + ".json");
+      write_trace(file, recording, settings_.ebot, result.trace);
+    }
+    study_.save_tracks(id, events, tracks, take_pictures(analysis, photos));
+  }
+
+  const TrackOptions& options_;
+  const Progress& progress_;
+  std::vector<Input> inputs_;
+  std::optional<ModelSet> asked_models_;  // Not opened for a study that keeps its own.
+  Study study_;
+  TrackSettings settings_;
+  std::optional<Observer> observer_;
+
+  std::map<RecordingId, int> photos_observed_;
+  std::set<RecordingId> tracked_;
+  std::vector<std::string> notices_;
+};
+
+}  // namespace
+
+TrackSummary track(const TrackOptions& options, const Progress& progress) {
+  check(options);
+  cv::setNumThreads(0);  // oneTBB is the one pool.
+  Run run(options, progress);
+  run.admit();
+  run.observe();
+  run.track();
+  run.link();
+  return run.write_outputs();
+}
+
+}  // namespace egotrack
