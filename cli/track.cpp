@@ -113,7 +113,8 @@ void add_settings(CLI::App& command, SettingChanges& changes) {
   for (const NumberSetting& setting : number_settings()) {
     const auto set = [&changes, name = setting.name](double value) { changes.numbers[name] = value; };
     command.add_option_function<double>("--" + setting.name, set, setting.help + describe_default(setting))
-        ->type_name("X")
+        ->check(CLI::Number)  // Or an empty value would be taken as 0.
+        ->type_name("")
         ->group(headings.at(setting.group));
   }
 }

@@ -58,6 +58,16 @@ void prepare_trace(const fs::path& trace, std::size_t recordings) {
   if (error) throw Error(std::format("{} cannot be made: {}. Choose another place.", trace.string(), error.message()));
 }
 
+// "0 companions" would be read as a finding.
+void refuse_if_nothing_was_read(const TrackSummary& summary) {
+  std::size_t photos = 0;
+  for (const RecordingSummary& recording : summary.recordings) photos += recording.photos;
+  if (photos > summary.damaged.size()) return;
+  if (photos == 0) throw Error("The study has no finished recording. Name a folder of photos to track.");
+  const DamagedPhoto& first = summary.damaged.front();
+  throw Error(std::format("None of the photos can be read. The first is {}: {}", first.file.string(), first.cause));
+}
+
 // One run of the command. Each step does what the study still lacks.
 class Run {
  public:
@@ -138,6 +148,7 @@ class Run {
       recording->photos_observed = photos_observed_[id];
       recording++->tracked = tracked_.contains(id);
     }
+    refuse_if_nothing_was_read(summary);
     summary.notices.insert(summary.notices.end(), notices_.begin(), notices_.end());
     return summary;
   }
@@ -181,12 +192,16 @@ class Run {
 TrackSummary track(const TrackOptions& options, const Progress& progress) {
   check(options);
   cv::setNumThreads(0);  // oneTBB is the one pool.
-  Run run(options, progress);
-  run.admit();
-  run.observe();
-  run.track();
-  run.link();
-  return run.write_outputs();
+  try {
+    Run run(options, progress);
+    run.admit();
+    run.observe();
+    run.track();
+    run.link();
+    return run.write_outputs();
+  } catch (...) {
+    Study::rethrow_explained(options.study);
+  }
 }
 
 }  // namespace egotrack

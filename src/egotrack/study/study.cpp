@@ -22,17 +22,6 @@ fs::path database_in(const fs::path& folder) { return folder / "study.db"; }
   throw Error(std::format("{} is not an egotrack study. Choose another folder.", file.string()));
 }
 
-[[noreturn]] void explain(const fs::path& file, const SQLite::Exception& error) {
-  if (error.getErrorCode() == SQLITE_NOTADB) refuse_foreign(file);
-  if (error.getErrorCode() == SQLITE_BUSY) {
-    throw Error(std::format("{} is in use by another command. Try again when that has finished.", file.string()));
-  }
-  const bool damaged = error.getErrorCode() == SQLITE_CORRUPT;
-  throw Error(std::format("{} cannot be opened: {}. {}", file.string(), error.what(),
-                          damaged ? "Restore it from a backup, or track the photos into a new study."
-                                  : "Check that it is yours, and that its disk has room."));
-}
-
 // An empty file has format 0: a command was stopped while making it.
 int format_of(const SQLite::Database& database) {
   const int format = Sql(database, "PRAGMA user_version").value<int>();
@@ -97,6 +86,27 @@ void Study::check_place(const fs::path& folder) {
                                fs::is_directory(folder) ? "holds other files and no study" : "is a file"));
 }
 
+void Study::rethrow_explained(const fs::path& folder) {
+  try {
+    throw;
+  } catch (const SQLite::Exception& error) {
+    const std::string file = database_in(folder).string();
+    switch (error.getErrorCode()) {
+      case SQLITE_NOTADB:
+        refuse_foreign(file);
+      case SQLITE_BUSY:
+        throw Error(std::format("{} is in use by another command. Try again when that has finished.", file));
+      case SQLITE_CORRUPT:
+        throw Error(
+            std::format("{} is damaged. Restore it from a backup, or track the photos into a new study.", file));
+      default:
+        throw Error(
+            std::format("{}: {}. Check that it is yours and that its disk has room, then run the command again.", file,
+                        error.what()));
+    }
+  }
+}
+
 Study Study::open_to_write(const fs::path& folder) {
   check_place(folder);
   if (!exists(folder)) make_private_folder(folder);
@@ -108,8 +118,8 @@ Study Study::open_to_write(const fs::path& folder) {
     upgrade(*database);
     transaction.commit();
     return Study(std::move(database));
-  } catch (const SQLite::Exception& error) {
-    explain(database_in(folder), error);
+  } catch (...) {
+    rethrow_explained(folder);
   }
 }
 
@@ -126,8 +136,8 @@ Study Study::open_to_read(const fs::path& folder) {
       throw Error(std::format("{0} is unfinished. Finish it with: egotrack track -o {0}", folder.string()));
     }
     return study;
-  } catch (const SQLite::Exception& error) {
-    explain(database_in(folder), error);
+  } catch (...) {
+    rethrow_explained(folder);
   }
 }
 

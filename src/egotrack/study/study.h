@@ -77,6 +77,8 @@ class Study {
   static bool exists(const std::filesystem::path& folder);
   // Throws UsageError unless `folder` holds a study, is empty or is yet to be made.
   static void check_place(const std::filesystem::path& folder);
+  // For a catch block: a failure of the database, such as a full disk, becomes an Error. Any other passes through.
+  [[noreturn]] static void rethrow_explained(const std::filesystem::path& folder);
 
   Study(Study&&) noexcept;
   ~Study();

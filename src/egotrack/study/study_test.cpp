@@ -1,0 +1,113 @@
+#include "egotrack/study/study.h"
+
+#include <gtest/gtest.h>
+
+#include <filesystem>
+
+#include "egotrack/core/errors.h"
+
+namespace egotrack {
+namespace {
+
+namespace fs = std::filesystem;
+
+Footage footage_of(const std::vector<std::string>& files) {
+  Footage footage{.source = "/photos/day", .recording = {.name = "day", .folder = "/photos/day"}};
+  for (const std::string& file : files) {
+    footage.recording.frames.push_back({file, 30.0 * file[0], TimeSource::exif});
+    footage.stamps.push_back({1000, 5});
+  }
+  return footage;
+}
+
+// Each frame's face lies at its own place, so that a frame can be told by it.
+ObservedFrame frame_with_face(int frame, double left) {
+  const Detection face{.box = {left, 2, 30, 40},
+                       .score = 0.9F,
+                       .landmarks = Landmarks{{{0.1, 2}, {3, 4}, {5, 6}, {7, 8}, {9, 10}}},
+                       .embedding = {0.6F, 0.8F},
+                       .quality = 0.7F,
+                       .attire = {0.25F}};
+  return {frame, {.width = 640, .height = 480, .scene = {1, 2, 3}, .faces = {face}}, true, {std::string("j\0pg", 4)}};
+}
+
+// A study of the photos b and c, with one person who is detected in b and filled in in c.
+class StudyTest : public testing::Test {
+ protected:
+  void SetUp() override {
+    fs::remove_all(folder);
+    Study study = Study::open_to_write(folder);
+    id = study.add_footage(footage_of({"b", "c"}));
+    study.save_observations(id, std::vector{frame_with_face(0, 10), frame_with_face(1, 20)});
+    const Track track{0, {{0, {10, 2, 30, 40}, 0.5F, 0}, {1, {100, 2, 30, 40}, 0.25F, {}}}, 0.75F};
+    study.save_tracks(id, std::vector<Event>{{0, 2}}, {&track, 1}, {{{{0, 1}, "filled"}}, {{1, "photo"}}});
+    study.save_linking({.persons = {{7, {{0, 0}}}}});
+  }
+  void TearDown() override { fs::remove_all(folder); }
+
+  fs::path folder = fs::temp_directory_path() / ("egotrack-study-" + std::to_string(::getpid()));
+  RecordingId id{};
+};
+
+TEST_F(StudyTest, GivesBackWhatItWasGiven) {
+  const Study study = Study::open_to_read(folder);
+  const auto [recording, observations, events, tracks] = study.analyses(Vectors::all).at(0);
+  EXPECT_EQ(recording.frames, footage_of({"b", "c"}).recording.frames);
+  EXPECT_EQ(events, (std::vector<Event>{{0, 2}}));
+
+  const Observation given = frame_with_face(1, 20).observation;
+  const auto fields = [](const Detection& d) {
+    return std::tie(d.box, d.score, d.landmarks, d.embedding, d.quality, d.attire);
+  };
+  EXPECT_EQ(observations.at(1).scene, given.scene);
+  EXPECT_TRUE(fields(observations.at(1).faces.at(0)) == fields(given.faces[0]));
+
+  EXPECT_EQ(tracks.at(0).confidence, 0.75F);
+  EXPECT_EQ(tracks.at(0).sightings.at(0).detection, 0);
+  EXPECT_EQ(tracks.at(0).sightings.at(1).detection, std::nullopt);
+  EXPECT_EQ(tracks.at(0).sightings.at(1).face, (Box{100, 2, 30, 40}));
+  EXPECT_EQ(study.linking().persons.at(0).number, 7);
+  EXPECT_EQ(study.next_person_number(), 8);
+
+  EXPECT_EQ(study.face_picture(id, 0, 0), std::string("j\0pg", 4));
+  EXPECT_EQ(study.face_picture(id, 0, 1), "filled");
+  EXPECT_EQ(study.photo_picture(id, 0), "");
+  EXPECT_EQ(study.photo_picture(id, 1), "photo");
+}
+
+TEST_F(StudyTest, LoadsOnlyTheVectorsAskedFor) {
+  const Study study = Study::open_to_read(folder);
+  EXPECT_TRUE(study.observations(id, Vectors::none).at(0).faces.at(0).embedding.empty());
+  EXPECT_EQ(study.observations(id, Vectors::faces).at(0).faces.at(0).embedding.size(), 2);
+  EXPECT_TRUE(study.observations(id, Vectors::faces).at(0).scene.empty());
+}
+
+TEST_F(StudyTest, ObservationsAndPersonsFollowAPhotoToItsNewNumber) {
+  Study study = Study::open_to_write(folder);
+  study.update_footage(id, footage_of({"a", "aa", "c"}));
+  EXPECT_EQ(study.frames_to_observe(id, true), (std::vector{0, 1}));
+  EXPECT_TRUE(study.tracked_recordings().empty());
+
+  study.save_observations(id, std::vector{frame_with_face(0, 1), frame_with_face(1, 2)});
+  study.save_tracks(id, std::vector<Event>{{0, 3}}, {}, {});
+  EXPECT_EQ(study.observations(id, Vectors::none).at(2).faces.at(0).box.left, 20);
+  const std::vector<PastSighting> past = study.past_sightings();
+  ASSERT_EQ(past.size(), 1);
+  EXPECT_EQ(std::tuple(past[0].person, past[0].frame, past[0].face.left), std::tuple(7, 2, 100));
+}
+
+TEST_F(StudyTest, AnUnfinishedStudyIsNotRead) {
+  Study::open_to_write(folder).save_settings({{"reach", "3"}}, true);
+  EXPECT_THROW(Study::open_to_read(folder), Error);
+}
+
+TEST_F(StudyTest, AFailedChangeLeavesNothingBehind) {
+  Study study = Study::open_to_write(folder);
+  const Track beyond_the_end{0, {{9, {1, 2, 3, 4}}}};
+  EXPECT_ANY_THROW(study.save_tracks(id, {}, {&beyond_the_end, 1}, {}));
+  EXPECT_TRUE(study.linked());
+  EXPECT_EQ(study.analyses().at(0).tracks.at(0).sightings.size(), 2);
+}
+
+}  // namespace
+}  // namespace egotrack
