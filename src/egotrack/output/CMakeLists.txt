@@ -4,7 +4,7 @@ egotrack_layer(output PUBLIC egotrack_people PRIVATE nlohmann_json::nlohmann_jso
 
 # The report's templates and style go into the program, which then needs no file beside it.
 set(parts "")
-foreach(name report.css companion.html strip.html report.html)
+foreach(name report.css companion.html report.html)
   file(READ page/${name} text)
   string(APPEND parts "{\"${name}\", R\"page(${text})page\"},\n")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/${name})

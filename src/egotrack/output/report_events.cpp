@@ -96,6 +96,7 @@ Json event_card(const Findings& findings, int recording, int index, Allowance& a
     (appearance.profile->presence.companion ? strips : passing)
         .push_back(strip(findings, appearance, allowance.next_faces()));
   }
+  std::ranges::move(passing, std::back_inserter(strips));
   return {{"number", index + 1},
           {"anchor", event_anchor(findings, recording, event.begin)},
           {"when", stretch_label(findings, recording, event)},
@@ -103,10 +104,9 @@ Json event_card(const Findings& findings, int recording, int index, Allowance& a
           {"size", counted(event.size(), "photo")},
           {"unusable", use.unusable.photos},
           {"damaged", use.damaged.photos},
-          {"remark", strips.empty() && passing.empty() ? without_tracks(use) : ""},
+          {"remark", strips.empty() ? without_tracks(use) : ""},
           {"photos", std::move(photos)},
-          {"strips", std::move(strips)},
-          {"passing", std::move(passing)}};
+          {"strips", std::move(strips)}};
 }
 
 }  // namespace
