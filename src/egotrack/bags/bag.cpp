@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "egotrack/bags/confidence.h"
+#include "egotrack/core/assignment.h"
 
 namespace egotrack {
 namespace {
@@ -119,6 +120,48 @@ std::vector<Bag> join_closest_first(std::span<const Tracklet> tracklets,
   return bags;
 }
 
+// The first bag to grow also takes its neighbours' seeds from the photos where its own person has none. So, with all
+// bags known, the seeds of one photo (`begin` to `end`) choose again, each a different bag or else a new one.
+void choose_bags_again(int begin, int end, std::span<const std::vector<Neighbour>> neighbours, double least_similarity,
+                       std::vector<int>& labels, int& unused_label) {
+  std::map<int, std::vector<double>> pulls;  // Of each bag on each seed.
+  for (int seed = begin; seed < end; ++seed) {
+    for (const auto& [other, similarity] : neighbours[seed]) {
+      if (begin <= other && other < end) continue;
+      pulls.try_emplace(labels[other], end - begin).first->second[seed - begin] += similarity - least_similarity;
+    }
+  }
+  ScoreMatrix scores(end - begin, pulls.size());
+  std::vector<int> choices;
+  for (const auto& [label, pull] : pulls) {
+    for (int row = 0; row < scores.rows(); ++row) scores(row, choices.size()) = pull[row];
+    choices.push_back(label);
+  }
+  for (int seed = begin; seed < end; ++seed) labels[seed] = unused_label++;
+  for (const auto [row, column] : assign(scores)) labels[begin + row] = choices[column];
+}
+
+std::vector<Bag> regroup(std::span<const Bag> bags, std::span<const Tracklet> tracklets,
+                         std::span<const std::vector<Neighbour>> neighbours, const EbotOptions& options) {
+  std::vector<int> labels(tracklets.size());
+  int unused_label = 0;
+  for (const Bag& bag : bags) {
+    for (const int member : bag) labels[member] = unused_label;
+    ++unused_label;
+  }
+  for (int round = 0; round < options.regroup_rounds; ++round) {
+    for (int begin = 0, end = 0; begin < tracklets.size(); begin = end) {
+      while (end < tracklets.size() && tracklets[end].seed.frame == tracklets[begin].seed.frame) ++end;
+      choose_bags_again(begin, end, neighbours, options.bag_similarity, labels, unused_label);
+    }
+  }
+  std::map<int, Bag> by_label;
+  for (int index = 0; index < tracklets.size(); ++index) by_label[labels[index]].push_back(index);
+  std::vector<Bag> regrouped;
+  for (auto& [label, bag] : by_label) regrouped.push_back(std::move(bag));
+  return regrouped;
+}
+
 }  // namespace
 
 double similarity(const Tracklet& a, const Tracklet& b, double confident_score) {
@@ -137,6 +180,7 @@ std::vector<Bag> group_into_bags(std::span<const Tracklet> tracklets, const Ebot
   const auto neighbours = find_neighbours(tracklets, options.confident_score);
   std::vector<Bag> bags = options.closest_first ? join_closest_first(tracklets, neighbours, options.bag_similarity)
                                                 : grow_one_at_a_time(tracklets, neighbours, options);
+  bags = regroup(bags, tracklets, neighbours, options);
   std::ranges::sort(bags);
   return bags;
 }

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 #include <random>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -28,6 +29,8 @@ constexpr EbotOptions kOptions{.trackable_share = 0,
 
 Box seat(int person, int frame) { return {300.0 * person + frame * 37 % 100, 50.0 + frame * 53 % 200, 100, 120}; }
 
+int person_of(const Tracklet& tracklet) { return tracklet.at(tracklet.seed.frame).box.left / 300; }
+
 // A line for each person and a letter for each photo: D is detected, w weakly detected, m there but missed, and a dot
 // away. As a matcher it finds whoever is there, and clutter where they are not.
 class Script : public Matcher {
@@ -44,7 +47,7 @@ class Script : public Matcher {
 
   void match(std::span<Tracklet> tracklets, const Progress& /*progress*/) const override {
     for (Tracklet& tracklet : tracklets) {
-      const int person = tracklet.at(tracklet.seed.frame).box.left / 300;
+      const int person = person_of(tracklet);
       for (int frame = tracklet.frames.begin; frame < tracklet.frames.end; ++frame) {
         if (frame == tracklet.seed.frame) continue;
         Match& match = tracklet.at(frame);
@@ -163,7 +166,7 @@ class Muddle : public Matcher {
     std::mt19937 random(seed_);
     std::uniform_real_distribution<float> share;
     for (Tracklet& tracklet : tracklets) {
-      const int person = tracklet.at(tracklet.seed.frame).box.left / 300;
+      const int person = person_of(tracklet);
       for (int frame = tracklet.frames.begin; frame < tracklet.frames.end; ++frame) {
         if (frame == tracklet.seed.frame || share(random) < 0.1) continue;
         const Box box = seat(share(random) < 0.4 ? random() % 4 : person, frame).grown(0.85 + 0.3 * share(random));
@@ -213,13 +216,37 @@ std::vector<Bag> plain_bags(const EventTrace& event) {
   return bags;
 }
 
-TEST(Bags, EqualThoseOfAPlainVersion) {
+TEST(Bags, GrowAsInAPlainVersion) {
   for (int seed = 0; seed < 10; ++seed) {
     const EbotResult result = Muddle(seed).tracked();
     for (const EventTrace& event : result.trace) {
       EXPECT_EQ(group_into_bags(event.tracklets, kOptions), plain_bags(event)) << "seed " << seed;
     }
   }
+}
+
+TEST(Bags, RegroupingPutsMoreSeedsWithTheirOwnPersonAndNeverTwoOfOnePhoto) {
+  std::map<int, int> right_pairs;  // Less the wrong ones, by the number of rounds.
+  for (int seed = 0; seed < 10; ++seed) {
+    const std::vector<Tracklet> tracklets = Muddle(seed).tracked().trace.front().tracklets;
+    for (const int rounds : {0, 3}) {
+      EbotOptions options = kOptions;
+      options.regroup_rounds = rounds;
+      Bag all;
+      for (const Bag& bag : group_into_bags(tracklets, options)) {
+        for (const int a : bag) {
+          all.push_back(a);
+          for (const int b : bag) {
+            EXPECT_EQ(tracklets[a].seed.frame == tracklets[b].seed.frame, a == b);
+            right_pairs[rounds] += person_of(tracklets[a]) == person_of(tracklets[b]) ? 1 : -1;
+          }
+        }
+      }
+      std::ranges::sort(all);
+      EXPECT_TRUE(std::ranges::equal(all, std::views::iota(0UL, tracklets.size())));
+    }
+  }
+  EXPECT_GT(right_pairs[3], right_pairs[0]);
 }
 
 TEST(Bags, SimilarityIgnoresPhotosWhereBothTrackletsAreNoise) {

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "egotrack/bags/matcher.h"
+#include "egotrack/bags/options.h"
+#include "egotrack/core/observation.h"
+#include "egotrack/matching/deep_matcher.h"
+#include "egotrack/media/frame_source.h"
+
+namespace egotrack {
+
+// The paper's matcher: it finds a seed by deep matching alone, on a photo's detections or anywhere else in it.
+// It keeps references to `frames` and `observations`.
+class DeepSeedMatcher : public Matcher {
+ public:
+  DeepSeedMatcher(const FrameSource& frames, std::span<const Observation> observations, const EbotOptions& options,
+                  Device device)
+      : frames_(frames), observations_(observations), options_(options), matcher_(make_deep_matcher(device)) {}
+
+  // Calibrated for this matcher's scores.
+  static constexpr EbotOptions default_options{.seed_score = 0.75,
+                                               .confident_score = 0.25,
+                                               .bag_similarity = 0.3,
+                                               .occlusion_level = 0.1,
+                                               .detection_bonus = 0.2,
+                                               .regroup_rounds = 3};
+
+  void match(std::span<Tracklet> tracklets, const Progress& progress) const override;
+
+ private:
+  const FrameSource& frames_;
+  std::span<const Observation> observations_;
+  EbotOptions options_;
+  std::unique_ptr<DeepMatcher> matcher_;
+};
+
+}  // namespace egotrack
