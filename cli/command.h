@@ -22,6 +22,7 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
 
 // One for each command, in the file of its name.
 void add_track(CLI::App& app);
+void add_models(CLI::App& app);
 void add_export(CLI::App& app);
 void add_eval(CLI::App& app);
 

@@ -17,8 +17,16 @@ target_compile_options(onnx_format PRIVATE -O1)
 target_include_directories(onnx_format SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/format)
 target_link_libraries(onnx_format PUBLIC protobuf::libprotobuf-lite)
 
+set(bundled_folder ${PROJECT_BINARY_DIR}/share/egotrack)
+add_subdirectory(from_dlib)
+
 egotrack_layer(models
   PUBLIC egotrack_core opencv_core
   PRIVATE CURL::libcurl onnx_format onnxruntime::onnxruntime opencv_imgproc OpenSSL::Crypto
-  TEST egotrack_media)
-target_compile_definitions(egotrack_models PRIVATE EGOTRACK_BUNDLED_MODELS="${PROJECT_BINARY_DIR}/share/egotrack")
+  TEST egotrack_media dlib_models TBB::tbb)
+if(TARGET models_test)
+  target_compile_definitions(models_test PRIVATE EGOTRACK_PYTHON_PACKAGES="${Python_SITELIB}")
+  set_source_files_properties(model_store_test.cpp PROPERTIES COMPILE_OPTIONS -O0)  # Most of it is cpp-httplib.
+endif()
+set_source_files_properties(model_store.cpp PROPERTIES COMPILE_DEFINITIONS EGOTRACK_BUNDLED_MODELS="${bundled_folder}")
+add_dependencies(egotrack_models bundled_models)

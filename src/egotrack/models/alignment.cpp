@@ -34,8 +34,7 @@ cv::Matx23d similarity_transform(std::span<const Point> from, std::span<const Po
 Landmarks landmarks_of(const Detection& face) {
   if (face.landmarks) return *face.landmarks;
   Landmarks points{{{0.27, 0.40}, {0.73, 0.40}, {0.50, 0.58}, {0.31, 0.73}, {0.69, 0.73}}};
-  for (Point& point : points)
-    point = {face.box.left + point.x * face.box.width, face.box.top + point.y * face.box.height};
+  for (Point& point : points) point = point_in(face.box, point);
   return points;
 }
 

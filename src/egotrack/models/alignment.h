@@ -11,6 +11,11 @@ namespace egotrack {
 // The rotation, scaling and shift that take `from` nearest to `to`, in the least-squares sense.
 cv::Matx23d similarity_transform(std::span<const Point> from, std::span<const Point> to);
 
+// The place at these shares of a box's width and height.
+inline Point point_in(const Box& box, Point shares) {
+  return {box.left + shares.x * box.width, box.top + shares.y * box.height};
+}
+
 // The face's landmarks, or those of an average face that looks straight out of its box.
 Landmarks landmarks_of(const Detection& face);
 

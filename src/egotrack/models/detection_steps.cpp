@@ -17,11 +17,11 @@ cv::Mat shrunk(const cv::Mat& bgr, int long_side) {
   return small;
 }
 
-cv::Mat equalised(const cv::Mat& bgr) {
+cv::Mat equalised(const cv::Mat& bgr, int tiles) {
   cv::Mat picture, brightness;
   cv::cvtColor(bgr, picture, cv::COLOR_BGR2YCrCb);
   cv::extractChannel(picture, brightness, 0);
-  cv::equalizeHist(brightness, brightness);
+  cv::createCLAHE(/*clipLimit=*/3, {tiles, tiles})->apply(brightness, brightness);
   cv::insertChannel(brightness, picture, 0);
   cv::cvtColor(picture, picture, cv::COLOR_YCrCb2BGR);
   return picture;
@@ -37,7 +37,6 @@ void rescale(std::vector<Detection>& faces, cv::Size from, cv::Size to) {
 }
 
 std::vector<std::vector<Detection>> overlapping_groups(std::vector<Detection> candidates) {
-  constexpr double same_face_iou = 0.3;
   std::ranges::stable_sort(candidates, std::greater{}, &Detection::score);
   std::vector<std::vector<Detection>> groups;
   for (Detection& candidate : candidates) {
@@ -46,6 +45,19 @@ std::vector<std::vector<Detection>> overlapping_groups(std::vector<Detection> ca
     (group == groups.end() ? groups.emplace_back() : *group).push_back(std::move(candidate));
   }
   return groups;
+}
+
+Box mean_box(const std::vector<Detection>& group) {
+  Box sum;
+  double total = 0;
+  for (const Detection& member : group) {
+    const Box& box = member.box;
+    const double weight = std::pow(member.score, 4);
+    sum = {sum.left + weight * box.left, sum.top + weight * box.top, sum.width + weight * box.width,
+           sum.height + weight * box.height};
+    total += weight;
+  }
+  return sum.scaled(1 / total);
 }
 
 void finish(std::vector<Detection>& faces, cv::Size picture) {

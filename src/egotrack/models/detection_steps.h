@@ -7,17 +7,23 @@
 
 namespace egotrack {
 
+// Boxes that overlap more than this are of one face.
+inline constexpr double same_face_iou = 0.3;
+
 // The picture with its long side at most `long_side`.
 cv::Mat shrunk(const cv::Mat& bgr, int long_side);
 
-// With its brightness spread evenly from black to white, which shows faces in shadow.
-cv::Mat equalised(const cv::Mat& bgr);
+// With the contrast raised in each of `tiles` x `tiles` parts, which shows faces that are in shadow or backlit.
+cv::Mat equalised(const cv::Mat& bgr, int tiles);
 
 // Takes faces from the pixels of one copy of a picture to those of another.
 void rescale(std::vector<Detection>& faces, cv::Size from, cv::Size to);
 
 // Groups of overlapping candidates, each best first, and the group with the best candidate first.
 std::vector<std::vector<Detection>> overlapping_groups(std::vector<Detection> candidates);
+
+// The mean of a group's boxes, weighted by score. It fits a face better than the best box alone.
+Box mean_box(const std::vector<Detection>& group);
 
 // Clips the boxes to the picture, drops the weak and the empty, and puts the best first.
 void finish(std::vector<Detection>& faces, cv::Size picture);

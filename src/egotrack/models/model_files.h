@@ -9,10 +9,6 @@ namespace egotrack {
 inline constexpr std::string_view yunet_file = "face_detection_yunet_2023mar.onnx";
 inline constexpr std::string_view sface_file = "face_recognition_sface_2021dec_int8bq.onnx";
 
-inline constexpr std::string_view mmod_file = "dlib_face_detector.onnx";
-inline constexpr std::string_view aligner_file = "dlib_face_aligner.onnx";
-inline constexpr std::string_view resnet_file = "dlib_face_embedder.onnx";
-
 // The way out that ends a message about a missing or wrong file.
 inline constexpr std::string_view how_to_get_models = "`egotrack models --save DIR` makes a complete model folder";
 

@@ -8,6 +8,7 @@
 
 #include "egotrack/core/errors.h"
 #include "egotrack/core/whole_file.h"
+#include "egotrack/models/bundled.h"
 #include "egotrack/models/download.h"
 #include "egotrack/models/model_files.h"
 

@@ -1,12 +1,11 @@
 #include "egotrack/models/onnx_file.h"
 
-#include <onnx_format.pb.h>
-
 #include <algorithm>
 #include <format>
 
 #include "egotrack/core/errors.h"
 #include "egotrack/models/model_files.h"
+#include "egotrack/models/onnx_graph.h"
 
 namespace egotrack {
 namespace {
@@ -36,20 +35,11 @@ std::string describe(const TensorSpec& spec) {
   return std::format("\"{}\" of {} floats", spec.name, shape);
 }
 
-// The tensor that `spec` asks for, with the spec's shape.
 onnx::ValueInfoProto required(const Tensors& tensors, const TensorSpec& spec, const std::filesystem::path& path) {
-  const auto found = std::ranges::find_if(tensors, [&](const auto& tensor) { return fits(tensor, spec); });
-  if (found == tensors.end())
+  if (std::ranges::none_of(tensors, [&](const auto& tensor) { return fits(tensor, spec); }))
     throw Error(std::format("{}: not the network that its name says, as it has no tensor {}. {}", path.string(),
                             describe(spec), how_to_get_models));
-  onnx::ValueInfoProto tensor = *found;
-  auto& shape = *tensor.mutable_type()->mutable_tensor_type()->mutable_shape();
-  shape.clear_dim();
-  for (const int size : spec.shape) {
-    auto& axis = *shape.add_dim();
-    if (size != TensorSpec::any) axis.set_dim_value(size);
-  }
-  return tensor;
+  return declared(spec);
 }
 
 }  // namespace
@@ -66,6 +56,18 @@ std::string runnable_onnx(const std::filesystem::path& path, const NetworkSpec& 
   graph.mutable_output()->Swap(&outputs);
   graph.clear_value_info();  // The stored shapes hold for one size of input only.
   return model.SerializeAsString();
+}
+
+std::map<std::string, cv::Mat> read_onnx_tables(const std::filesystem::path& path) {
+  const onnx::ModelProto model = parse(path);
+  std::map<std::string, cv::Mat> tables;
+  for (const onnx::TensorProto& tensor : model.graph().initializer()) {
+    cv::Mat table(std::vector<int>(tensor.dims().begin(), tensor.dims().end()), CV_32F);
+    CV_Assert(tensor.raw_data().size() == table.total() * sizeof(float));
+    tensor.raw_data().copy(table.ptr<char>(), tensor.raw_data().size());
+    tables[tensor.name()] = table;
+  }
+  return tables;
 }
 
 }  // namespace egotrack

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 
 #include "egotrack/models/network.h"
@@ -9,5 +10,8 @@ namespace egotrack {
 
 // The file's network, checked against `spec`, with the spec's free axes. Throws Error if it does not fit.
 std::string runnable_onnx(const std::filesystem::path& path, const NetworkSpec& spec);
+
+// The arrays of floats in a file that this project wrote, by name.
+std::map<std::string, cv::Mat> read_onnx_tables(const std::filesystem::path& path);
 
 }  // namespace egotrack

@@ -5,7 +5,7 @@
 #include "egotrack/models/alignment.h"
 #include "egotrack/models/model_files.h"
 #include "egotrack/models/network.h"
-#include "egotrack/models/standard_networks.h"
+#include "egotrack/models/face_networks.h"
 
 namespace egotrack {
 namespace {
@@ -26,7 +26,7 @@ class SFace : public FaceEmbedder {
     const cv::Mat chip = face_chip(picture, landmarks_of(face), chip_landmarks, chip_side);
     const cv::Mat raw = network_.run(picture_tensor(chip, chip.size(), Channels::rgb))[0];
     cv::normalize(raw, face.embedding);
-    face.quality = std::clamp((cv::norm(raw) - useless_length) / (clear_length - useless_length), 0.0, 1.0);
+    face.quality = ramp(cv::norm(raw), useless_length, clear_length);
   }
 
  private:

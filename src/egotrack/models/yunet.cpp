@@ -7,7 +7,7 @@
 #include "egotrack/models/detection_steps.h"
 #include "egotrack/models/model_files.h"
 #include "egotrack/models/network.h"
-#include "egotrack/models/standard_networks.h"
+#include "egotrack/models/face_networks.h"
 
 namespace egotrack {
 namespace {
@@ -39,16 +39,35 @@ void add_candidates(const cv::Mat* outputs, int stride, int columns, std::vector
   }
 }
 
+// Wheels and other round things look like faces in the first pass only, so a face that is large enough for the second
+// pass to see loses part of the difference between the two scores.
+float confirmed_score(const Detection& face, const std::vector<Detection>& second_pass) {
+  constexpr double share_lost = 0.3, unseen_side = 24, well_seen_side = 48;
+  float second_score = 0;
+  for (const Detection& other : second_pass)
+    if (iou(face.box, other.box) > same_face_iou) second_score = std::max(second_score, other.score);
+  const double seen = ramp(face.box.side(), unseen_side, well_seen_side);
+  return face.score - share_lost * seen * std::max(face.score - second_score, 0.0F);
+}
+
 class YuNet : public FaceDetector {
  public:
   YuNet(const ModelSet& models, Device device) : network_(models.path(yunet_file), yunet_spec(), device) {}
 
   std::vector<Detection> detect(const Picture& picture) const override {
     const cv::Mat large = shrunk(picture.bgr, first_side);
-    std::vector<Detection> both = candidates(large, picture.full_size);
-    std::ranges::move(candidates(equalised(shrunk(large, second_side)), picture.full_size), std::back_inserter(both));
+    // YuNet is made for faces up to 300 pixels, and is poor in shadow.
+    const std::vector<Detection> second = candidates(equalised(shrunk(large, second_side), 4), large.size());
+    std::vector<Detection> both = candidates(large, large.size());
+    both.insert(both.end(), second.begin(), second.end());
+
     std::vector<Detection> faces;
-    for (const auto& group : overlapping_groups(std::move(both))) faces.push_back(group.front());
+    for (const std::vector<Detection>& group : overlapping_groups(std::move(both))) {
+      Detection& face = faces.emplace_back(group.front());
+      face.box = mean_box(group);
+      face.score = confirmed_score(face, second);
+    }
+    rescale(faces, large.size(), picture.full_size);
     finish(faces, picture.full_size);
     return faces;
   }
@@ -57,13 +76,13 @@ class YuNet : public FaceDetector {
   Device device() const override { return network_.device(); }
 
  private:
-  std::vector<Detection> candidates(const cv::Mat& bgr, cv::Size full_size) const {
+  std::vector<Detection> candidates(const cv::Mat& bgr, cv::Size reported_size) const {
     const cv::Size padded(cv::alignSize(bgr.cols, strides.back()), cv::alignSize(bgr.rows, strides.back()));
     const std::vector<cv::Mat> outputs = network_.run(picture_tensor(bgr, padded, Channels::bgr));
     std::vector<Detection> found;
     for (std::size_t i = 0; i < strides.size(); ++i)
       add_candidates(&outputs[4 * i], strides[i], padded.width / strides[i], found);
-    rescale(found, bgr.size(), full_size);
+    rescale(found, bgr.size(), reported_size);
     return found;
   }
 

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <onnx_format.pb.h>
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "egotrack/models/network.h"
+
+namespace egotrack {
+
+// Appends to an ONNX graph. Each call returns the name of the tensor that it made.
+class GraphWriter {
+ public:
+  using Attributes = std::map<std::string, std::vector<int64_t>>;
+
+  explicit GraphWriter(onnx::GraphProto& graph) : graph_(&graph) {}
+
+  std::string floats(std::span<const float> values, const std::vector<int64_t>& shape) {
+    return constant(values, shape, onnx::TensorProto::FLOAT);
+  }
+
+  std::string integers(const std::vector<int64_t>& values) {
+    return constant<int64_t>(values, {std::ssize(values)}, onnx::TensorProto::INT64);
+  }
+
+  std::string node(const std::string& operation, const std::vector<std::string>& inputs,
+                   const Attributes& attributes = {}) {
+    onnx::NodeProto& node = *graph_->add_node();
+    node.set_op_type(operation);
+    node.mutable_input()->Add(inputs.begin(), inputs.end());
+    node.add_output(new_name());
+    for (const auto& [name, values] : attributes) {
+      onnx::AttributeProto& attribute = *node.add_attribute();
+      attribute.set_name(name);
+      attribute.set_type(onnx::AttributeProto::INTS);
+      attribute.mutable_ints()->Add(values.begin(), values.end());
+    }
+    return node.output(0);
+  }
+
+ private:
+  template <typename Value>
+  std::string constant(std::span<const Value> values, const std::vector<int64_t>& shape, int type) {
+    onnx::TensorProto& tensor = *graph_->add_initializer();
+    tensor.set_name(new_name());
+    tensor.set_data_type(type);
+    tensor.mutable_dims()->Add(shape.begin(), shape.end());
+    tensor.set_raw_data(reinterpret_cast<const char*>(values.data()), values.size_bytes());
+    return tensor.name();
+  }
+
+  std::string new_name() { return "egotrack_" + std::to_string(names_++); }
+
+  onnx::GraphProto* graph_;
+  int names_ = 0;
+};
+
+// A graph's input or output.
+inline onnx::ValueInfoProto declared(const TensorSpec& spec) {
+  onnx::ValueInfoProto tensor;
+  tensor.set_name(spec.name);
+  auto& type = *tensor.mutable_type()->mutable_tensor_type();
+  type.set_elem_type(onnx::TensorProto::FLOAT);
+  for (const int size : spec.shape) {
+    auto& axis = *type.mutable_shape()->add_dim();
+    if (size != TensorSpec::any) axis.set_dim_value(size);
+  }
+  return tensor;
+}
+
+}  // namespace egotrack
