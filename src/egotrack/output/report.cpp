@@ -10,8 +10,6 @@ namespace egotrack {
 void write_report(const Findings& findings, std::ostream& out) {
   inja::Environment environment;
   environment.set_html_autoescape(true);
-  environment.set_trim_blocks(true);
-  environment.set_lstrip_blocks(true);
   environment.set_search_included_templates_in_files(false);
   for (const auto& [name, text] : page::kParts) environment.include_template(name, environment.parse(text));
 

@@ -16,8 +16,6 @@ constexpr int kPhotosInReport = 1000;
 constexpr int kFacesInReport = 4000;
 constexpr int kFacesInStrip = 60;
 
-constexpr float kDoubtfulConfidence = 0.5;
-
 // How many pictures each event and each track may show, handed out in the order of the page.
 class Allowance {
  public:
@@ -67,7 +65,6 @@ Json strip(const Findings& findings, const Appearance& appearance, int allowed) 
           {"hue", hue_of(*appearance.profile)},
           {"companion", appearance.profile->presence.companion},
           {"confidence", std::format("{:.2f}", track.confidence)},
-          {"doubtful", track.confidence < kDoubtfulConfidence},
           {"sightings", counted(all.size(), "face")},
           {"filled", std::ranges::count_if(track.sightings, [](const Sighting& one) { return !one.detection; })},
           {"thinned", faces.size() < all.size()},
