@@ -97,7 +97,7 @@ CLI::Option* add_choice(CLI::App& command, const std::string& name, const Choice
   const auto choose = [choices, &target](const std::string& choice) { target = choices.at(choice); };
   return command.add_option_function<std::string>(name, choose, help)
       ->transform(CLI::IsMember(choices, CLI::ignore_case))
-      ->type_name("");
+      ->option_text("NAME");
 }
 
 std::string describe_default(const NumberSetting& setting) {
@@ -114,7 +114,7 @@ void add_settings(CLI::App& command, SettingChanges& changes) {
     const auto set = [&changes, name = setting.name](double value) { changes.numbers[name] = value; };
     command.add_option_function<double>("--" + setting.name, set, setting.help + describe_default(setting))
         ->check(CLI::Number)  // Or an empty value would be taken as 0.
-        ->type_name("")
+        ->option_text("X")
         ->group(headings.at(setting.group));
   }
 }
@@ -133,13 +133,13 @@ void add_track(CLI::App& app) {
       ->required()
       ->type_name("STUDY");
   add_choice(command, "--method", methods_by_name(), options->settings.method,
-             "faces recognises people across days (default); ebot is the paper's deep matching alone");
+             "faces (default) recognises people across days; ebot is the paper's deep matching alone");
   command
       .add_option("--models", options->models,
                   "standard, bundled or a folder (default: the study's set, else EGOTRACK_MODELS, else standard)")
       ->type_name("SET");
   add_choice(command, "--device", std::map<std::string, Device>{{"cpu", Device::cpu}, {"cuda", Device::cuda}},
-             options->device, "Where deep matching and the networks run (default: cpu)");
+             options->device, "cpu (default) or cuda: where deep matching and the networks run");
   command.add_option("--detections", options->detections, "Take the faces from this MOT file, not from the detector")
       ->type_name("FILE");
   command
@@ -149,8 +149,8 @@ void add_track(CLI::App& app) {
   add_settings(command, options->settings);
   command.footer(
       "A study keeps its method, models and settings. Run the command again to resume, to add folders or new photos, "
-      "or to change a setting.\n\nExamples:\n  egotrack track monday tuesday -o study\n"
-      "  egotrack track -o study --max-gap 300");
+      "or to change a setting.\n\nExamples:\negotrack track monday tuesday -o study\n"
+      "egotrack track -o study --max-gap 300");
 }
 
 }  // namespace egotrack::cli

@@ -1,4 +1,3 @@
-foreach(layer media models matching events bags people study metrics exchange output)
-  list(APPEND layers $<TARGET_NAME_IF_EXISTS:egotrack_${layer}>)
-endforeach()
-egotrack_layer(jobs PUBLIC egotrack_core ${layers} PRIVATE TBB::tbb opencv_imgproc nlohmann_json::nlohmann_json)
+egotrack_layer(jobs
+  PUBLIC egotrack_bags egotrack_events egotrack_exchange egotrack_metrics egotrack_models egotrack_output egotrack_study
+  PRIVATE egotrack_matching nlohmann_json::nlohmann_json opencv_imgproc TBB::tbb)
