@@ -58,7 +58,7 @@ def chats_kept_whole(seed: Path, photos: int | None = None) -> str:
     chats = sorted(seed.glob("chat-*"))
     runs = [events_bench("repeat", chat, photos or len(list(chat.glob("*.jpg"))))[0] for chat in chats]
     counts = [int(row["events"]) for row in runs]
-    return f"{counts.count(1)} of {len(counts)} (at most {max(counts)} events)"
+    return f"{counts.count(1)} of {len(counts)} (most events: {max(counts)})"
 
 
 def print_table(heading: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
