@@ -32,8 +32,8 @@ class Visit:
     seat: float = MIDDLE  # As a share of the photo's width.
     away: Collection[int] = ()
     hidden: Collection[int] = ()  # Behind a book: gt.txt has a row that counts neither way.
-    tilted: Collection[int] = ()  # Far enough to trouble a detector.
-    blurred: Collection[int] = ()
+    tilted: Collection[int] = ()
+    blurred: Collection[int] = ()  # Enough that a detector may miss the face.
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def _add_person(photo: Image.Image, visit: Visit, index: int, sway: complex, ran
     degrees = math.copysign(32, visit.seat - MIDDLE) if index in visit.tilted else random.uniform(-7, 7)
     layer = _placed(cut_out(visit.who), complex(*visit.who.face_centre), face, side / visit.who.face_side, degrees)
     if index in visit.blurred:
-        layer = layer.filter(ImageFilter.BoxBlur((9, 2)))
+        layer = layer.filter(ImageFilter.BoxBlur((16, 3)))
     if index in visit.hidden:
         _hold_up_book(layer, face, side)
     photo.paste(layer, mask=layer)

@@ -1,5 +1,7 @@
 """The sample day that `./run demo` tracks."""
 
+import csv
+
 from PIL import ExifTags, Image
 
 from sample.portraits import HOPPER
@@ -31,3 +33,12 @@ def test_the_sample_day_comes_out_as_it_was_composed(egotrack, sample_day, tmp_p
     assert scores["tracks"]["mota"] > 0.9 and scores["tracks"]["idf1"] > 0.9
     assert scores["events"]["f"] == 1
     assert egotrack.json("eval", study / "events.csv", "--truth", sample_day)["all"]["events"] == scores["events"]
+
+
+def test_ebot_fills_in_a_face_of_the_sample_day_that_the_detector_misses(egotrack, sample_day, tmp_path):
+    egotrack("track", sample_day, "-o", tmp_path / "study", "--method", "ebot")
+
+    sightings = csv.DictReader((tmp_path / "study" / "sightings.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert any(sighting["found"] == "filled" for sighting in sightings)
+    tracks = egotrack.json("eval", tmp_path / "study", "--truth", sample_day)["all"]["tracks"]
+    assert tracks["recall"] > 0.95 and tracks["precision"] > 0.95
