@@ -14,7 +14,11 @@ namespace {
 
 // Photos are searched this many at a time. Only the seeds that reach them are in memory.
 constexpr int kBlockPhotos = 64;
-constexpr float kUsualBackground = 0.45F;
+// Every so many photos, each seed is searched for everywhere even if it has been found: that measures its background.
+constexpr int kThoroughEvery = 5;
+// A low quantile, because some of a seed's best places are the faces that the detector missed.
+constexpr double kBackgroundQuantile = 0.15;
+constexpr float kUsualBackground = 0.4F;
 
 // One seed while it is being searched for.
 struct Search {
@@ -48,7 +52,7 @@ void cut_portraits(Company& company, const FrameSource& frames) {
 }
 
 void search_frame(int frame, std::deque<Company>& companies, const FrameSource& frames, const Observation& observation,
-                  const DeepMatcher& matcher, const EbotOptions& options) {
+                  const DeepMatcher& matcher, EbotOptions options) {
   std::vector<const Portrait*> portraits;
   std::vector<Finding*> answers;
   for (Company& company : companies) {
@@ -59,6 +63,7 @@ void search_frame(int frame, std::deque<Company>& companies, const FrameSource& 
     }
   }
   if (portraits.empty() || observation.condition != Condition::usable) return;
+  if (frame % kThoroughEvery == 0) options.settled_score = 1;
   auto findings = search_photo(frames.read(frame, kSearchedSide), observation.faces, portraits, matcher, options);
   for (int index = 0; index < findings.size(); ++index) *answers[index] = std::move(findings[index]);
 }
@@ -70,9 +75,8 @@ float background_level(const Search& search) {
     if (!finding.elsewhere.empty()) scores.push_back(finding.elsewhere_score);
   }
   if (scores.empty()) return kUsualBackground;
-  const auto median = scores.begin() + scores.size() / 2;
-  std::ranges::nth_element(scores, median);
-  return *median;
+  std::ranges::sort(scores);
+  return scores[kBackgroundQuantile * scores.size()];
 }
 
 float rescaled(double score, double background) {

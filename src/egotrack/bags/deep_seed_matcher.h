@@ -21,11 +21,15 @@ class DeepSeedMatcher : public Matcher {
 
   // Calibrated for this matcher's scores.
   static constexpr EbotOptions default_options{.seed_score = 0.75,
+                                               .colour_gate = 0.65,
                                                .confident_score = 0.25,
                                                .bag_similarity = 0.3,
-                                               .occlusion_level = 0.1,
-                                               .detection_bonus = 0.2,
-                                               .regroup_rounds = 3};
+                                               .occlusion_level = 0.06,
+                                               .detection_bonus = 0.17,
+                                               .settled_score = 0.55,
+                                               .regroup_rounds = 3,
+                                               .vote_doubt = 2,
+                                               .vote_agreement = 1};
 
   void match(std::span<Tracklet> tracklets, const Progress& progress) const override;
 

@@ -20,6 +20,8 @@ constexpr EbotConstant kConstants[] = {
      &EbotOptions::colour_gate, 0, 1},
     {"detection-bonus", "Add this much of a detection's score to its deep-matching score (the paper: 0)",
      &EbotOptions::detection_bonus, 0, 1},
+    {"settled-score", "Search no further for a seed in a photo if it fits a seed there better than this (the paper: 1)",
+     &EbotOptions::settled_score, 0, 1},
     {"confident-score", "Compare tracklets only where they score above this", &EbotOptions::confident_score, 0, 1},
     {"bag-similarity", "A tracklet joins a bag at this mean similarity (the paper: 0.2)", &EbotOptions::bag_similarity,
      0, 1},
@@ -38,6 +40,9 @@ constexpr EbotConstant kConstants[] = {
     {"vote-fading", "A seed n photos away has the weight 1 / (1 + n times this) in a photo's confidence",
      &EbotOptions::vote_fading, 0, 100},
     {"vote-doubt", "The weight of an extra vote that finds nobody", &EbotOptions::vote_doubt, 0, 100},
+    {"vote-agreement",
+     "1 counts a vote by its overlap with the winning box; 0 counts it wherever it is, as in the paper",
+     &EbotOptions::vote_agreement, 0, 1},
 };
 
 }  // namespace

@@ -22,11 +22,13 @@ struct EbotOptions {
 
   // Steps beyond the paper. These values switch them off.
   double detection_bonus = 0;  // Higher takes more weak detections for faces.
+  double settled_score = 1;    // Lower is faster, but misses more faces beside a look-alike.
   int regroup_rounds = 0;      // More leave fewer seeds in a neighbour's bag.
   int closest_first = 0;       // 1 keeps one wrong tracklet from leading a bag astray.
   double sure_score = 1;       // Lower keeps more people who were seen only once.
   double vote_fading = 0;      // Higher follows people who move, on the word of fewer seeds.
   double vote_doubt = 0;       // Higher adds fewer stray boxes to a small bag.
+  double vote_agreement = 0;   // Higher tells a faint face, on which a bag agrees, from scattered clutter.
 };
 
 // One field of EbotOptions, as users name and set it.

@@ -19,8 +19,9 @@ constexpr int kSurround = kSeedSide / 4;  // Room for a seed's patches to move i
 
 constexpr double kRungRatio = std::numbers::sqrt2;  // Deep matching bears the 19 % that a face can be from a rung.
 constexpr double kWeakSizeRatio = 2;                // A weak detection further from the seed's size is something else.
-constexpr double kDetectedIou = 0.2;  // A place that overlaps a detection more than this is not "elsewhere".
-constexpr int kPeaks = 2;             // The first may have slid onto a detection.
+constexpr double kDetectedIou = 0.2;     // A place that overlaps a detection more than this is not "elsewhere".
+constexpr float kOtherRungCost = 0.03F;  // A face is likelier at its seed's size than at another, and clutter is not.
+constexpr int kPeaks = 2;                // The first may have slid onto a detection.
 
 double long_side(const Picture& picture) { return std::max(picture.full_size.width, picture.full_size.height); }
 
@@ -55,6 +56,15 @@ double face_side(const Portrait& portrait) { return std::sqrt(portrait.width * p
 int nearest_rung(const Portrait& portrait) {
   const double window_side = kWindowSides * face_side(portrait) * kSearchedSide;
   return std::max<int>(std::lround(std::log(window_side / kSeedSide) / std::log(kRungRatio)), 0);
+}
+
+// The seed fits one of the photo's own seeds so well that no other place would win.
+bool is_settled(const Finding& finding, std::span<const Detection> detections, const EbotOptions& options) {
+  for (int index = 0; index < detections.size(); ++index) {
+    if (detections[index].score >= options.seed_score && finding.on_detections[index] > options.settled_score)
+      return true;
+  }
+  return false;
 }
 
 class PhotoSearch {
@@ -113,9 +123,10 @@ class PhotoSearch {
         const Box square = face_in_window(peak.centre, std::clamp(peak.size, 1 / kRungRatio, kRungRatio), scale);
         const double pixels = square.side() / face_side(portrait);
         const Box face = Box::around(square.centre(), portrait.width * pixels, portrait.height * pixels);
-        if (peak.score <= finding.elsewhere_score || !is_elsewhere(face)) continue;
+        const float score = peak.score - kOtherRungCost * std::abs(rung - nearest_rung(portrait));
+        if (score <= finding.elsewhere_score || !is_elsewhere(face)) continue;
         finding.elsewhere = intersection(face, whole_);
-        finding.elsewhere_score = peak.score;
+        finding.elsewhere_score = score;
       }
     }
   }
@@ -174,6 +185,7 @@ std::vector<Finding> search_photo(const Picture& picture, std::span<const Detect
 
   std::map<int, std::vector<int>> by_rung;
   for (int portrait = 0; portrait < portraits.size(); ++portrait) {
+    if (is_settled(findings[portrait], detections, options)) continue;
     const int nearest = nearest_rung(*portraits[portrait]);
     for (int rung = std::max(nearest - options.scale_steps, 0); rung <= nearest + options.scale_steps; ++rung) {
       by_rung[rung].push_back(portrait);

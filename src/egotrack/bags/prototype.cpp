@@ -1,6 +1,7 @@
 #include "egotrack/bags/prototype.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "egotrack/bags/confidence.h"
@@ -18,24 +19,26 @@ struct Ballot {
 
 // Equation 3, and the box with the largest summed IoU. A match on a face that another bag has won counts for nothing.
 Vote count(const Ballot& ballot, std::span<const Box> won, const EbotOptions& options) {
-  std::vector<const Match*> free;
-  double scores = 0, weights = options.vote_doubt;
+  std::vector<std::pair<const Match*, double>> free;
+  double weights = options.vote_doubt;
   for (const auto& [match, weight] : ballot.matches) {
     weights += weight;
     const auto covers = [&](const Box& box) { return iou(box, match->box) > kSameFaceIou; };
-    if (match->box.empty() || std::ranges::any_of(won, covers)) continue;
-    free.push_back(match);
-    scores += weight * match->score;
+    if (!match->box.empty() && std::ranges::none_of(won, covers)) free.emplace_back(match, weight);
   }
   const Match* winner = ballot.seed;
   if (!winner && !free.empty()) {
     std::vector<double> support(free.size());
     for (int one = 0; one < free.size(); ++one) {
-      for (const Match* other : free) support[one] += other->score * iou(free[one]->box, other->box);
+      for (const auto& [other, weight] : free) support[one] += other->score * iou(free[one].first->box, other->box);
     }
-    winner = free[std::ranges::max_element(support) - support.begin()];
+    winner = free[std::ranges::max_element(support) - support.begin()].first;
   }
   if (!winner) return {};
+  double scores = 0;
+  for (const auto& [match, weight] : free) {
+    scores += weight * match->score * std::lerp(1.0, iou(match->box, winner->box), options.vote_agreement);
+  }
   const float confidence = ballot.matches.empty() ? 0 : scores / weights;
   return {.match = {winner->box, confidence, winner->detection},
           .is_seed = ballot.seed != nullptr,
