@@ -20,11 +20,15 @@ constexpr int kListedSuggestions = 40;
 constexpr int kListedEncounters = 3;  // On a companion's card.
 constexpr int kComparedFaces = 3;     // Of each person in a suggested pair.
 
-// How well a sighting shows who it is: clear, turned to the camera and not enlarged.
+// How well a sighting shows who it is: clear, turned to the camera, not enlarged and not cut by the photo's edge.
 double likeness(const Analysis& analysis, const Sighting& sighting) {
   if (!sighting.detection) return 0;
-  const Detection& detection = analysis.observations[sighting.frame].faces[*sighting.detection];
-  return (detection.score + detection.quality) * std::min<double>(sighting.face.side(), kShownFaceSide) /
+  const Observation& observation = analysis.observations[sighting.frame];
+  const Detection& detection = observation.faces[*sighting.detection];
+  const Box shown = sighting.face.grown(kShownFaceMargin);
+  const double inside = intersection(shown, {0, 0, 1.0 * observation.width, 1.0 * observation.height}).area();
+  if (!(inside > 0)) return 0;
+  return (detection.score + detection.quality) * std::pow(inside / shown.area(), 3) * std::min<double>(sighting.face.side(), kShownFaceSide) /
          (1 + std::abs(turn_of(analysis, sighting).value_or(0)));
 }
 
