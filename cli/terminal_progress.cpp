@@ -6,7 +6,6 @@
 #include <indicators/progress_bar.hpp>
 #include <iostream>
 #include <memory>
-#include <optional>
 #include <string>
 
 namespace egotrack::cli {
@@ -22,9 +21,10 @@ class StageBar {
     if (!bar_ || stage != stage_) {
       wipe();
       stage_ = stage;
-      bar_.emplace(option::PrefixText{stage_ + ' '}, option::BarWidth{24}, option::MaxProgress{total},
-                   option::ShowPercentage{true}, option::ShowRemainingTime{true}, option::PostfixText{"left"},
-                   option::Stream{std::cerr});
+      bar_ = std::make_unique<indicators::ProgressBar>(option::PrefixText{stage_ + ' '}, option::BarWidth{24},
+                                                       option::MaxProgress{total}, option::ShowPercentage{true},
+                                                       option::ShowRemainingTime{true}, option::PostfixText{"left"},
+                                                       option::Stream{std::cerr});
     }
     bar_->set_progress(done);
   }
@@ -36,7 +36,7 @@ class StageBar {
   }
 
   std::string stage_;
-  std::optional<indicators::ProgressBar> bar_;
+  std::unique_ptr<indicators::ProgressBar> bar_;
 };
 
 }  // namespace

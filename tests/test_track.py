@@ -202,7 +202,18 @@ def test_another_card_in_the_same_place_is_another_recording(egotrack, day, next
     egotrack("track", day, "-o", tmp_path / "study")
     shutil.rmtree(day)
     shutil.copytree(next_day, day)
-    assert work(egotrack.json("track", day, "-o", tmp_path / "study")) == {"chat": (0, False), "chat-2": (6, True)}
+    summary = egotrack.json("track", day, "-o", tmp_path / "study")
+    assert work(summary) == {"chat": (0, False), "chat-2": (6, True)}
+    assert "both are counted" in summary["notices"][0]
+
+
+def test_a_corrected_clock_makes_no_second_recording(egotrack, day, tmp_path):
+    study = tmp_path / "study"
+    egotrack("track", day, "-o", study)
+    for photo in photos(day):
+        photo.write_bytes(photo.read_bytes().replace(b"2024:05:06 09", b"2024:05:06 11"))
+    assert work(egotrack.json("track", day, "-o", study)) == {"chat": (8, True)}
+    assert rows(study, "events.csv")[0]["start"] == "11:00:00"
 
 
 def test_a_study_outlives_its_footage_and_follows_it(egotrack, day, tmp_path):

@@ -71,6 +71,12 @@ bool share_a_photo(const Footage& a, const Footage& b, bool of_equal_size) {
   return false;
 }
 
+// For two scans of one place. All the same names at other times mean that the camera's clock has been corrected.
+bool same_recording(const Footage& a, const Footage& b) {
+  return share_a_photo(a, b, false) ||
+         std::ranges::equal(a.recording.frames, b.recording.frames, {}, &Frame::file, &Frame::file);
+}
+
 bool includes(const std::vector<Input>& inputs, RecordingId id) {
   return std::ranges::any_of(inputs, [&](const Input& input) { return input.id == id; });
 }
@@ -79,7 +85,7 @@ bool includes(const std::vector<Input>& inputs, RecordingId id) {
 std::optional<Footage> find_again(const Footage& before) {
   try {
     Footage now = scan_footage(before.source);
-    if (share_a_photo(before, now, false)) return now;
+    if (same_recording(before, now)) return now;
     return {};
   } catch (const Error&) {
     return {};
@@ -126,8 +132,9 @@ void recognise_inputs(std::vector<Input>& inputs, const Study& study) {
     std::error_code unreadable;
     const bool gone = !fs::exists(known.recording.folder / known.recording.frames.front().file, unreadable);
     const auto same = std::ranges::find_if(inputs, [&](const Input& input) {
-      const bool moved = input.footage.source != entry.source;
-      return !input.id && (gone || !moved) && share_a_photo(input.footage, known, moved);
+      if (input.id) return false;
+      if (input.footage.source == entry.source) return same_recording(input.footage, known);
+      return gone && share_a_photo(input.footage, known, true);
     });
     if (same != inputs.end()) {
       same->id = entry.id;

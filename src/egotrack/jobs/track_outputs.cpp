@@ -1,6 +1,7 @@
 #include "egotrack/jobs/track_outputs.h"
 
 #include <format>
+#include <map>
 
 #include "egotrack/core/whole_file.h"
 
@@ -10,7 +11,12 @@ namespace {
 std::vector<std::string> notices_of(const Study& study) {
   std::vector<std::string> notices;
   if (const ModelSet models = *study.models(); !models.notice.empty()) notices.push_back(models.notice);
+  std::map<std::filesystem::path, std::string> first_from;
   for (const RecordingEntry& entry : study.recordings()) {
+    if (const auto [first, is_first] = first_from.emplace(entry.source, entry.name); !is_first) {
+      notices.push_back(std::format("{} and {} come from the same place but share no photo, so both are counted.",
+                                    first->second, entry.name));
+    }
     if (!entry.tracked) {
       notices.push_back(std::format("{} is left out: it is unfinished, and its photos are no longer in {}.", entry.name,
                                     entry.source.string()));
