@@ -39,6 +39,7 @@ struct PlaneSum {
   HWY_INLINE void add(WordVector cells, WordVector patch) {
     halves = hn::Add(halves, hn::SatWidenMulPairwiseAdd(shorts, hn::BitCast(unsigned_bytes, cells),
                                                         hn::BitCast(signed_bytes, patch)));
+    asm volatile("" : "+v"(halves.raw));  // Or GCC makes every product first, and they do not fit in registers.
   }
   HWY_INLINE hn::Vec<Ints> total() const { return hn::WidenMulPairwiseAdd(ints, halves, hn::Set(shorts, 1)); }
   static constexpr int shortfall = 2 * 0x8000;
