@@ -19,6 +19,7 @@ if(LINUX)
 endif()
 
 include(CTest)
+include(cmake/cuda.cmake)
 include(cmake/layers.cmake)
 find_package(OpenCV 4.13 REQUIRED COMPONENTS core imgproc imgcodecs)
 find_package(TBB REQUIRED)

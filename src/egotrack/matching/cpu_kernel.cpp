@@ -136,7 +136,7 @@ class MapMaker {
         }
       }
       if (y == 0) continue;
-      for (const Run run : runs_) join(y - 1, run, size, map + (y - 1) * size.columns);
+      for (const Run run : runs_) join_row(y - 1, run, size, map + (y - 1) * size.columns);
     }
   }
 
@@ -189,7 +189,7 @@ class MapMaker {
     }
   }
 
-  void join(int y, Run run, MapSize size, float* out) {
+  void join_row(int y, Run run, MapSize size, float* out) {
     FourRows &above = y > 0 ? pooled_[(y - 1) % 3] : no_row_,
              &below = y + 1 < size.rows ? pooled_[(y + 1) % 3] : no_row_;
     const float *a = above[0] - 1, *b = above[1] + 1, *c = below[2] - 1, *d = below[3] + 1;
@@ -198,7 +198,7 @@ class MapMaker {
       const Vector sum = hn::Add(hn::Add(load(a + x), load(b + x)), hn::Add(load(c + x), load(d + x)));
       hn::StoreU(hn::Mul(sum, hn::Set(floats, inner_weight * weight)), floats, out + x);
     }
-    for (const int x : {0, size.columns - 1}) out[x] = ((a[x] + b[x]) + (c[x] + d[x])) * (rim_weight * weight);
+    for (const int x : {0, size.columns - 1}) out[x] = join(a[x], b[x], c[x], d[x], {x, y}, size);
   }
 
   Match match_;

@@ -14,6 +14,8 @@
 namespace egotrack {
 namespace {
 
+using test::flat;
+using test::harsh;
 using test::Picture;
 using test::Scenery;
 
@@ -27,13 +29,6 @@ Seed seed_from(const Picture& picture, int left, int top, int side) {
 }
 Picture shifted(int right, int down) {
   return Picture::drawn(208, 176, [&](int x, int y) { return scenery(x - right, y - down); });
-}
-Picture flat(int width, int height) {
-  return Picture::drawn(width, height, [](int /*x*/, int /*y*/) { return 90; });
-}
-// The strongest rises there can be, in all directions at once.
-Picture harsh(int width, int height) {
-  return Picture::drawn(width, height, [](int x, int y) { return (x / 3 + y / 3) % 2 == 0 ? 10 : 245; });
 }
 
 void expect_plain_scores_on_every_instruction_set(const Picture& source, int left, int top, const Picture& target) {

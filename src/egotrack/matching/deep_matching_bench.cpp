@@ -1,4 +1,5 @@
 // Times deep matching on one core, for each instruction set that this processor has, beside cv::matchTemplate.
+// Then measures how far its scores are from the plain version's.
 //   deep_matching_bench PHOTO OTHER_PHOTO
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "egotrack/matching/deep_matcher.h"
+#include "egotrack/matching/plain_matching.h"
 #include "egotrack/matching/targets.h"
 
 #include <hwy/targets.h>
@@ -38,8 +40,9 @@ std::vector<std::uint8_t> gate(WindowGrid grid) {
   return mask.reshape(1, 1);
 }
 
-void run(const cv::Mat& source, const cv::Mat& target) {
-  const cv::Rect square(288, 208, 64, 64);
+const cv::Rect square(288, 208, 64, 64);
+
+void time_each_instruction_set(const cv::Mat& source, const cv::Mat& target) {
   const auto matcher = make_deep_matcher(Device::cpu);
   const Descriptor picture = describe(view(target)), crop = describe(view(target({272, 192, 96, 96})));
   const Seed seed = cut_seed(describe(view(source)), square.x, square.y, 64);
@@ -63,6 +66,23 @@ void run(const cv::Mat& source, const cv::Mat& target) {
                 whole, whole / yardstick, search(picture, {&seed, mask}), search(picture, {&small_seed}),
                 search(crop, {&seed}), milliseconds([&] { describe(view(target)); }));
   }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+void compare_with_plain(const cv::Mat& source, const cv::Mat& target) {
+  const auto plainly = [](const cv::Mat& photo) {
+    return plain::describe({photo.cols, photo.rows, photo.reshape(1, 1)});
+  };
+  const plain::Map expected = plain::match(plainly(source), square.x / 2, square.y / 2, 32, plainly(target));
+  const auto peaks = test::every_window(*make_deep_matcher(Device::cpu), describe(view(target)),
+                                        cut_seed(describe(view(source)), square.x, square.y, 64));
+  double sum = 0, most = 0;
+  for (std::size_t i = 0; i < peaks.size(); ++i) {
+    const double difference = std::abs(peaks[i].score - expected.values[i]);
+    sum += difference, most = std::max(most, difference);
+  }
+  std::printf("\nFrom the plain version, over %zu windows: %.4f on average and %.4f at most.\n", peaks.size(),
+              sum / static_cast<double>(peaks.size()), most);
 }
 
 }  // namespace
@@ -79,5 +99,6 @@ int main(int count, char** arguments) {
     return 2;
   }
   cv::setNumThreads(1);
-  egotrack::run(photos[0], photos[1]);
+  egotrack::time_each_instruction_set(photos[0], photos[1]);
+  egotrack::compare_with_plain(photos[0], photos[1]);
 }

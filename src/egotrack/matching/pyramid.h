@@ -9,7 +9,6 @@
 //   the sum over children of rectify(the best of the child's 3x3 places around 2 * (place + shift)) * rim weights.
 // Rectifying keeps order, so it waits until after pooling, when there are four times fewer values.
 
-#include <algorithm>
 #include <array>
 
 #include "egotrack/matching/descriptor.h"
@@ -77,5 +76,11 @@ constexpr float rectify(float x) {
 // weight is (1/2) / (1/2)^0.9.
 constexpr float inner_weight = 0.5F, rim_weight = 0.933033F;
 constexpr float axis_weight(int at, int count) { return at == 0 || at == count - 1 ? rim_weight : inner_weight; }
+
+// A parent's value from its children's, pooled and rectified. The order of the additions is part of the result.
+constexpr float join(float top_left, float top_right, float bottom_left, float bottom_right, Place at, MapSize size) {
+  return ((top_left + top_right) + (bottom_left + bottom_right)) *
+         (axis_weight(at.x, size.columns) * axis_weight(at.y, size.rows));
+}
 
 }  // namespace egotrack

@@ -32,6 +32,15 @@ struct Picture {
   PixelView view() const { return {bgr.data(), width, height, static_cast<std::size_t>(3 * width)}; }
 };
 
+inline Picture flat(int width, int height) {
+  return Picture::drawn(width, height, [](int /*x*/, int /*y*/) { return 90; });
+}
+
+// The strongest rises there can be, in all directions at once.
+inline Picture harsh(int width, int height) {
+  return Picture::drawn(width, height, [](int x, int y) { return (x / 3 + y / 3) % 2 == 0 ? 10 : 245; });
+}
+
 // An endless landscape of brightness from 20 to 200, with slopes, edges and plains. Each number gives another.
 class Scenery {
  public:

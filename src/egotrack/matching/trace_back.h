@@ -15,6 +15,17 @@
 
 namespace egotrack {
 
+EGOTRACK_HOST_DEVICE inline int dot_four_cells(const std::uint32_t* a, const std::uint32_t* b) {
+  unsigned sum = 0;
+#ifdef __CUDA_ARCH__
+  for (int i = 0; i < 4; ++i) sum = __dp4a(a[i], b[i], sum);
+#else
+  for (int i = 0; i < 16; ++i)
+    sum += reinterpret_cast<const std::uint8_t*>(a)[i] * reinterpret_cast<const std::uint8_t*>(b)[i];
+#endif
+  return static_cast<int>(sum);
+}
+
 // A seed, a picture and their maps, in the memory of whichever processor is at work.
 struct Match {
   Pyramid pyramid;
@@ -32,10 +43,8 @@ struct Match {
     int sum = patches[patch].flat_product;
     for (int plane = 0; plane < 2; ++plane) {
       for (int row = 0; row < 4; ++row) {
-        const auto* a = reinterpret_cast<const std::uint8_t*>(&patches[patch].cells[plane][4 * row]);
-        const auto* b =
-            reinterpret_cast<const std::uint8_t*>(cells + plane * layout.size() + place + row * layout.stride());
-        for (int i = 0; i < 16; ++i) sum += a[i] * b[i];
+        sum += dot_four_cells(&patches[patch].cells[plane][4 * row],
+                              cells + plane * layout.size() + place + row * layout.stride());
       }
     }
     return static_cast<float>(sum) * inverse_norms[place];
