@@ -18,7 +18,7 @@ struct Picture {
 
   // `brightness(x, y)` is 10 to 245, and the colours differ a little from it.
   template <class Brightness>
-  static Picture drawn(int width, int height, Brightness brightness) {
+  static Picture drawn(int width, int height, const Brightness& brightness) {
     Picture picture{width, height};
     for (int y = 0; y < height; ++y) {
       for (int x = 0; x < width; ++x) {
@@ -83,6 +83,7 @@ inline std::vector<Peak> every_window(const DeepMatcher& matcher, const Descript
   std::vector<std::uint8_t> sliding(2 * count);
   sliding[count] = 1;
   std::vector<Query> queries;
+  queries.reserve(count);
   for (int window = 0; window < count; ++window) {
     queries.push_back({&seed, std::span(sliding).subspan(count - window, count)});
   }
