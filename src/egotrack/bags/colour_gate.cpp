@@ -25,10 +25,11 @@ double likeness(Tint a, Tint b) { return std::max(1 - std::hypot(a.x - b.x, a.y 
 TintMap::TintMap(const Picture& picture)
     : scale_(kLongSide / std::max(picture.full_size.width, picture.full_size.height)) {
   const cv::Size size(cvCeil(picture.full_size.width * scale_), cvCeil(picture.full_size.height * scale_));
-  cv::resize(picture.bgr, balanced_, size, 0, 0, cv::INTER_AREA);
-  const cv::Scalar light = cv::mean(balanced_) + cv::Scalar::all(1);
+  cv::Mat small;
+  cv::resize(picture.bgr, small, size, 0, 0, cv::INTER_AREA);
+  const cv::Scalar light = cv::mean(small) + cv::Scalar::all(1);
   const double grey = (light[0] + light[1] + light[2]) / 3;
-  cv::multiply(balanced_, cv::Scalar(grey / light[0], grey / light[1], grey / light[2]), balanced_, 1, CV_32F);
+  cv::multiply(small, cv::Scalar(grey / light[0], grey / light[1], grey / light[2]), balanced_, 1, CV_32F);
 }
 
 std::vector<Tint> TintMap::of(std::span<const Box> faces) const {

@@ -272,6 +272,24 @@ TEST(Prototypes, TakeTheBoxThatAgreesBestNotTheLargest) {
   EXPECT_FLOAT_EQ(prototype.votes[0].match.score, 0.5F);
 }
 
+TEST(Prototypes, TellAFaceThatAllAgreeOnFromScatteredMatchesOfTheSameScore) {
+  const Box face{100, 100, 50, 50};
+  std::vector<Tracklet> tracklets;
+  for (int frame = 0; frame < 4; ++frame) {
+    tracklets.push_back({{frame, 0}, {0, 6}, std::vector<Match>(6, {face, 0.2F})});
+    tracklets.back().at(5).box.left *= frame;
+  }
+  EbotOptions options = kOptions;
+  const auto votes = [&] { return extract_prototypes(std::vector<Bag>{{0, 1, 2, 3}}, tracklets, options)[0].votes; };
+  EXPECT_FALSE(votes()[5].occluded);
+  options.vote_agreement = 1;
+  EXPECT_FLOAT_EQ(votes()[4].match.score, 0.2F);
+  EXPECT_FLOAT_EQ(votes()[5].match.score, 0.05F);
+  EXPECT_TRUE(votes()[5].occluded);
+  options.vote_doubt = 1;
+  EXPECT_FLOAT_EQ(votes()[4].match.score, 0.16F);
+}
+
 TEST(Ebot, GivesNoFaceToTwoPeopleAndNoPersonTwoFaces) {
   for (int seed = 0; seed < 30; ++seed) {
     const EbotResult result = Muddle(seed).tracked();
