@@ -94,7 +94,7 @@ def length(chat: Path, lengths: Sequence[int], options: Sequence[str], scratch: 
     rows = []
     for photos in lengths:
         folder, study = repeat(chat, photos, scratch / f"chat-{photos}"), scratch / f"study-{photos}"
-        run = track(folder, study, *options)
+        run = track(folder, study, "--smoothness", 1000, *options)  # So that the photos are one event.
         events = len((study / "events.csv").read_text().splitlines()) - 1
         scores = evaluate([study], [folder])["tracks"]
         rows.append([*time_cells([run], photos), events, scores["ids"], scores["mota"]])
