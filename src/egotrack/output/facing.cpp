@@ -7,10 +7,10 @@ std::optional<double> turn_of(const Analysis& analysis, const Sighting& sighting
   const auto& landmarks = analysis.observations[sighting.frame].faces[*sighting.detection].landmarks;
   if (!landmarks) return {};
 
-  const auto& [left_eye, right_eye, nose, left_mouth, right_mouth] = *landmarks;
+  // The mouth is left out, because the bundled models only guess it from the other points.
+  const Point left_eye = (*landmarks)[0], right_eye = (*landmarks)[1], nose = (*landmarks)[2];
   const Point across{right_eye.x - left_eye.x, right_eye.y - left_eye.y};
-  const Point middle{(left_eye.x + right_eye.x + left_mouth.x + right_mouth.x) / 4,
-                     (left_eye.y + right_eye.y + left_mouth.y + right_mouth.y) / 4};
+  const Point middle{(left_eye.x + right_eye.x) / 2, (left_eye.y + right_eye.y) / 2};
   const double eye_distance_squared = across.x * across.x + across.y * across.y;
   if (!(eye_distance_squared > 0)) return {};
   return ((nose.x - middle.x) * across.x + (nose.y - middle.y) * across.y) / eye_distance_squared;

@@ -28,7 +28,8 @@ double likeness(const Analysis& analysis, const Sighting& sighting) {
   const Box shown = sighting.face.grown(kShownFaceMargin);
   const double inside = intersection(shown, {0, 0, 1.0 * observation.width, 1.0 * observation.height}).area();
   if (!(inside > 0)) return 0;
-  return (detection.score + detection.quality) * std::pow(inside / shown.area(), 3) * std::min<double>(sighting.face.side(), kShownFaceSide) /
+  return (detection.score + detection.quality) * std::pow(inside / shown.area(), 3) *
+         std::min<double>(sighting.face.side(), kShownFaceSide) /
          (1 + std::abs(turn_of(analysis, sighting).value_or(0)));
 }
 
