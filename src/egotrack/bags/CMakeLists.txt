@@ -1,1 +1,1 @@
-egotrack_layer(bags PUBLIC egotrack_core egotrack_matching egotrack_media PRIVATE opencv_imgproc TBB::tbb)
+egotrack_layer(bags PUBLIC egotrack_core egotrack_matching egotrack_media egotrack_models PRIVATE opencv_imgproc TBB::tbb)

@@ -20,7 +20,7 @@ struct EventTrace {
 };
 
 struct EbotResult {
-  std::vector<Track> tracks;  // One for each prototype, in the trace's order.
+  std::vector<Track> tracks;  // In the trace's order.
   std::vector<EventTrace> trace;
 };
 

@@ -1,13 +1,6 @@
 #pragma once
 
-#include <memory>
-#include <span>
-
-#include "egotrack/bags/matcher.h"
 #include "egotrack/bags/options.h"
-#include "egotrack/core/device.h"
-#include "egotrack/core/observation.h"
-#include "egotrack/media/frame_source.h"
 
 namespace egotrack {
 
@@ -21,10 +14,5 @@ enum class Method {
 inline bool recognises_faces(Method method) { return method == Method::faces; }
 
 EbotOptions default_ebot_options(Method method);
-
-// The matcher keeps references to `frames` and `observations`.
-std::unique_ptr<Matcher> make_matcher(Method method, const FrameSource& frames,
-                                      std::span<const Observation> observations, const EbotOptions& options,
-                                      Device device);
 
 }  // namespace egotrack

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "egotrack/bags/attire.h"
 #include "egotrack/events/scene.h"
 
 namespace egotrack {
@@ -28,6 +29,7 @@ Observation Observer::observe(const Picture& picture, std::optional<std::vector<
   }
   if (!embedder_) return observation;
   for (Detection& face : observation.faces) {
+    face.attire = measure_attire(picture, face.box);
     if (is_clear(face)) embedder_->embed(picture, face);
   }
   return observation;

@@ -18,6 +18,7 @@ class Observer {
   // The long side to decode pictures at.
   int long_side() const { return detector_->long_side(); }
   Device device() const { return detector_->device(); }
+  const FaceDetector& detector() const { return *detector_; }
 
   // Faces that the user gives stand in for the detector's.
   Observation observe(const Picture& picture, std::optional<std::vector<Detection>> given_faces = {}) const;

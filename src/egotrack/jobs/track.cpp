@@ -6,7 +6,8 @@
 #include <opencv2/core/utility.hpp>
 #include <set>
 
-#include "egotrack/bags/ebot.h"
+#include "egotrack/bags/deep_seed_matcher.h"
+#include "egotrack/bags/face_tracking.h"
 #include "egotrack/core/errors.h"
 #include "egotrack/jobs/trace.h"
 #include "egotrack/jobs/track_inputs.h"
@@ -115,12 +116,10 @@ class Run {
       work.push_back({&input, std::move(frames)});
     }
     if (work.empty()) return;
-    if (!observer_) observer_.emplace(reopen_models(*study_.models(), progress_), settings_.method, options_.device);
-    if (observer_->device() != options_.device) {
+    if (observer().device() != options_.device) {
       notices_.emplace_back("The networks ran on the CPU, because this ONNX Runtime was built without CUDA.");
     }
-    observe_frames(work, *observer_, embeds, study_, progress_);
-    observer_.reset();
+    observe_frames(work, observer(), embeds, study_, progress_);
   }
 
   // Pass 2: observations to events and tracks.
@@ -154,6 +153,21 @@ class Run {
   }
 
  private:
+  // The networks are loaded only by a run that needs them.
+  const Observer& observer() {
+    if (!observer_) observer_.emplace(reopen_models(*study_.models(), progress_), settings_.method, options_.device);
+    return *observer_;
+  }
+
+  EbotResult run_method(const Analysis& analysis, const FrameSource& photos, const Progress& progress) {
+    const auto& [recording, observations, events, tracks] = analysis;
+    if (settings_.method == Method::faces) {
+      return track_faces(observations, events, photos, observer().detector(), settings_.ebot, {}, progress);
+    }
+    const DeepSeedMatcher matcher(photos, observations, settings_.ebot, options_.device);
+    return track_with_ebot(observations, events, matcher, settings_.ebot, progress);
+  }
+
   void track_recording(RecordingId id) {
     Analysis analysis{study_.footage(id).recording, study_.observations(id, Vectors::all)};
     auto& [recording, observations, events, tracks] = analysis;
@@ -163,8 +177,7 @@ class Run {
     };
 
     events = find_events(recording, observations, settings_.events);
-    const auto matcher = make_matcher(settings_.method, photos, observations, settings_.ebot, options_.device);
-    EbotResult result = track_with_ebot(observations, events, *matcher, settings_.ebot, progress);
+    EbotResult result = run_method(analysis, photos, progress);
     tracks = std::move(result.tracks);
 
     if (const fs::path& trace = options_.trace; !trace.empty()) {

@@ -1,1 +1,2 @@
-egotrack_layer(people PUBLIC egotrack_core)
+find_package(Eigen3 REQUIRED)
+egotrack_layer(people PUBLIC egotrack_core PRIVATE egotrack_bags Eigen3::Eigen TBB::tbb)

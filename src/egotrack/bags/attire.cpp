@@ -1,0 +1,126 @@
+#include "egotrack/bags/attire.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include "egotrack/media/pictures.h"
+
+namespace egotrack {
+namespace {
+
+// Studies store attires, so a change to this layout needs a migration.
+enum Part { kSkin = 0, kHair = 4, kClothes = 8, kHead = 12 };
+constexpr int kHeadColumns = 6, kHeadRows = 7;
+
+// In face heights from the face's centre.
+constexpr Box kSurround{-0.6, -0.7, 1.2, 2.2}, kHeadArea{-0.6, -0.7, 1.2, 1.4};
+constexpr Box kSkinArea{-0.2, -0.2, 0.4, 0.45}, kHairArea{-0.3, -0.7, 0.6, 0.3}, kClothesArea{-0.55, 0.85, 1.1, 0.65};
+constexpr int kPixelsPerFace = 20;
+constexpr float kNoiseLevel = 8;  // Added before a logarithm, so that the noise in a shadow is not taken for colour.
+
+// In logarithms, where a change of light is the same shift for every part of a person.
+struct Colour {
+  float in_picture, lightness, red, blue;
+
+  Colour(std::span<const float> attire, Part part)
+      : in_picture(attire[part]), lightness(attire[part + 1]), red(attire[part + 2]), blue(attire[part + 3]) {}
+
+  Colour beside(const Colour& skin) const {
+    Colour relative = *this;
+    relative.lightness -= skin.lightness;
+    relative.red -= skin.red;
+    relative.blue -= skin.blue;
+    return relative;
+  }
+};
+
+double hue_distance(const Colour& a, const Colour& b) { return std::hypot(a.red - b.red, a.blue - b.blue); }
+
+// Positive under the usual distance between two faces of an event, and negative above it.
+double closeness(double distance, double usual) { return -std::log((distance + 0.05) / usual); }
+
+double clothes_evidence(std::span<const float> a, std::span<const float> b) {
+  const Colour clothes_a(a, kClothes), clothes_b(b, kClothes);
+  if (clothes_a.in_picture == 0 || clothes_b.in_picture == 0) return 0;
+  const Colour relative_a = clothes_a.beside({a, kSkin}), relative_b = clothes_b.beside({b, kSkin});
+  return 0.6 * closeness(hue_distance(clothes_a, clothes_b), 0.275) +
+         0.72 * closeness(hue_distance(relative_a, relative_b), 0.275) +
+         0.84 * closeness(std::abs(relative_a.lightness - relative_b.lightness), 0.39);
+}
+
+cv::Rect pixels_of(const Box& area) {
+  const Box box =
+      Box{area.left - kSurround.left, area.top - kSurround.top, area.width, area.height}.scaled(kPixelsPerFace);
+  return {cvRound(box.left), cvRound(box.top), cvRound(box.width), cvRound(box.height)};
+}
+
+// The median ignores a hand, a cup or the background at the area's rim.
+std::array<float, 3> log_median(const cv::Mat& bgr) {
+  std::array<float, 3> logs{};
+  for (int channel = 0; channel < 3; ++channel) {
+    cv::Mat plane;
+    cv::extractChannel(bgr, plane, channel);
+    std::nth_element(plane.data, plane.data + plane.total() / 2, plane.data + plane.total());
+    logs[channel] = std::log(plane.data[plane.total() / 2] + kNoiseLevel);
+  }
+  return logs;
+}
+
+// Of mean 0 and length 1.
+cv::Mat coarse_head(const cv::Mat& bgr) {
+  cv::Mat grey;
+  cv::cvtColor(bgr, grey, cv::COLOR_BGR2GRAY);
+  grey.convertTo(grey, CV_32F, 1, kNoiseLevel);
+  cv::log(grey, grey);
+  cv::resize(grey, grey, {kHeadColumns, kHeadRows}, 0, 0, cv::INTER_AREA);
+  cv::normalize(grey - cv::mean(grey), grey);
+  return grey;
+}
+
+}  // namespace
+
+double face_height(const Box& face) { return std::max(face.height, 1.25 * face.width); }
+
+std::vector<float> measure_attire(const Picture& picture, const Box& face) {
+  const auto in_picture = [&](const Box& area) {
+    const Box box = area.scaled(face_height(face));
+    return Box{face.centre().x + box.left, face.centre().y + box.top, box.width, box.height};
+  };
+  const cv::Mat surround = cut_out(picture, in_picture(kSurround), pixels_of(kSurround).size());
+
+  std::vector<float> attire;
+  for (const Box& area : {kSkinArea, kHairArea, kClothesArea}) {
+    const auto [blue, green, red] = log_median(surround(pixels_of(area)));
+    const double middle = in_picture(area).centre().y;
+    const float shows = 0 < middle && middle < picture.full_size.height;
+    attire.insert(attire.end(), {shows, (blue + green + red) / 3, red - green, blue - green});
+  }
+  const cv::Mat head = coarse_head(surround(pixels_of(kHeadArea)));
+  attire.insert(attire.end(), head.begin<float>(), head.end<float>());
+  return attire;
+}
+
+double head_correlation(std::span<const float> a, std::span<const float> b) {
+  if (a.empty() || b.empty()) return 0;
+  return std::inner_product(a.begin() + kHead, a.end(), b.begin() + kHead, 0.0F);
+}
+
+std::optional<Point> clothes_hue(std::span<const float> attire) {
+  if (attire.empty()) return {};
+  const Colour clothes = Colour(attire, kClothes).beside({attire, kSkin});
+  if (clothes.in_picture == 0) return {};
+  return Point{clothes.red, clothes.blue};
+}
+
+double attire_evidence(std::span<const float> a, std::span<const float> b) {
+  if (a.empty() || b.empty()) return 0;
+  const Colour hair_a = Colour(a, kHair).beside({a, kSkin}), hair_b = Colour(b, kHair).beside({b, kSkin});
+  const double hair = hair_a.in_picture * hair_b.in_picture * closeness(hue_distance(hair_a, hair_b), 0.23);
+  return clothes_evidence(a, b) + 0.54 * hair + 1.8 * (head_correlation(a, b) - 0.2);
+}
+
+}  // namespace egotrack
