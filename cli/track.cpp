@@ -111,9 +111,9 @@ void add_settings(CLI::App& command, SettingChanges& changes) {
       {SettingGroup::events, "EVENTS (R-clustering)"},
       {SettingGroup::ebot, "EBOT'S CONSTANTS"}};
   for (const NumberSetting& setting : number_settings()) {
-    const auto set = [&changes, name = setting.name](double value) { changes.numbers[name] = value; };
-    command.add_option_function<double>("--" + setting.name, set, setting.help + describe_default(setting))
-        ->check(CLI::Number)  // Or an empty value would be taken as 0.
+    // As text, because CLI11 reads "1,5" as 15 and "" as 0.
+    const auto set = [&changes, name = setting.name](const std::string& text) { changes.set(name, text); };
+    command.add_option_function<std::string>("--" + setting.name, set, setting.help + describe_default(setting))
         ->option_text("X")
         ->group(headings.at(setting.group));
   }

@@ -421,6 +421,8 @@ def test_a_study_in_use_is_left_alone(egotrack, study):
         (["--max-gap", "-1"], "max-gap"),
         (["--max-gap", "nan"], "max-gap"),
         (["--max-gap", ""], "max-gap"),
+        (["--max-gap", "1,5"], "max-gap"),
+        ([""], "empty"),
         (["--adwin-delta", "1"], "adwin-delta"),
         (["--fast"], "--fast"),
     ],

@@ -113,6 +113,7 @@ std::vector<Input> scan_inputs(const TrackOptions& options) {
   std::vector<Input> inputs;
   std::set<fs::path> seen;
   for (const fs::path& folder : options.inputs) {
+    if (folder.empty()) throw UsageError("An input's name is empty. Name a folder of photos.");
     if (!seen.insert(resolved(folder)).second) continue;
     for (const fs::path& output : {options.study, options.trace}) {
       if (output.empty() || !lies_in(resolved(output), resolved(folder))) continue;

@@ -74,6 +74,12 @@ const std::string& name_of(Method method) {
   return std::ranges::find_if(methods_by_name(), [&](const auto& named) { return named.second == method; })->first;
 }
 
+void SettingChanges::set(const std::string& name, const std::string& text) {
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), numbers[name]);
+  if (error == std::errc() && end == text.data() + text.size()) return;
+  throw UsageError(std::format("{} must be a plain number, such as 90 or 0.5, got '{}'", name, text));
+}
+
 TrackSettings changed(TrackSettings settings, const SettingChanges& changes) {
   if (changes.method && changes.method != settings.method) {
     settings.method = *changes.method;
@@ -105,9 +111,7 @@ TrackSettings from_stored(const StoredSettings& stored) {
   SettingChanges changes;
   if (stored.contains("method")) changes.method = methods_by_name().at(stored.at("method"));
   for (const NumberSetting& setting : number_settings()) {
-    if (!stored.contains(setting.name)) continue;
-    const std::string& text = stored.at(setting.name);
-    std::from_chars(text.data(), text.data() + text.size(), changes.numbers[setting.name]);
+    if (stored.contains(setting.name)) changes.set(setting.name, stored.at(setting.name));
   }
   return changed({}, changes);
 }

@@ -40,6 +40,8 @@ const std::string& name_of(Method method);
 struct SettingChanges {
   std::optional<Method> method;
   std::map<std::string, double> numbers;  // By name.
+
+  void set(const std::string& name, const std::string& text);  // Throws UsageError if the text is not a number.
 };
 
 // Another method has another scale of scores, so it starts from its own eBoT constants.
