@@ -1,4 +1,5 @@
 find_package(CURL REQUIRED)
+find_package(hwy REQUIRED)
 find_package(onnxruntime REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(Protobuf CONFIG REQUIRED)
@@ -22,7 +23,7 @@ add_subdirectory(from_dlib)
 
 egotrack_layer(models
   PUBLIC egotrack_core opencv_core
-  PRIVATE CURL::libcurl onnx_format onnxruntime::onnxruntime opencv_imgproc OpenSSL::Crypto
+  PRIVATE CURL::libcurl hwy::hwy onnx_format onnxruntime::onnxruntime opencv_imgproc OpenSSL::Crypto
   TEST egotrack_media dlib_models TBB::tbb)
 if(TARGET models_test)
   target_compile_definitions(models_test PRIVATE EGOTRACK_PYTHON_PACKAGES="${Python_SITELIB}")

@@ -11,6 +11,11 @@ namespace egotrack {
 // The rotation, scaling and shift that take `from` nearest to `to`, in the least-squares sense.
 cv::Matx23d similarity_transform(std::span<const Point> from, std::span<const Point> to);
 
+inline Point transformed(const cv::Matx23d& transform, Point point) {
+  const cv::Vec2d place = transform * cv::Vec3d(point.x, point.y, 1);
+  return {place[0], place[1]};
+}
+
 // The place at these shares of a box's width and height.
 inline Point point_in(const Box& box, Point shares) {
   return {box.left + shares.x * box.width, box.top + shares.y * box.height};

@@ -41,10 +41,7 @@ Box forehead_to_chin(const Box& square) {
 Landmarks landmarks_from(const FivePoints& points) {
   constexpr FivePoints in_chip{{{110.96, 46.35}, {89.61, 47.90}, {37.06, 46.37}, {58.41, 47.91}, {74.01, 87.78}}};
   const cv::Matx23d picture_from_chip = similarity_transform(in_chip, points);
-  const auto placed = [&](Point point) {
-    const cv::Vec2d place = picture_from_chip * cv::Vec3d(point.x, point.y, 1);
-    return Point{place[0], place[1]};
-  };
+  const auto placed = [&](Point point) { return transformed(picture_from_chip, point); };
   const auto between = [](Point a, Point b) { return Point{(a.x + b.x) / 2, (a.y + b.y) / 2}; };
   const Point base = placed(in_chip[4]), tip = placed(resnet_chip_landmarks[2]);
   return {between(points[2], points[3]), between(points[0], points[1]),

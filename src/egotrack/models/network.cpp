@@ -10,6 +10,7 @@
 #include "egotrack/core/errors.h"
 #include "egotrack/models/model_files.h"
 #include "egotrack/models/onnx_file.h"
+#include "egotrack/models/separable_operator.h"
 
 namespace egotrack {
 namespace {
@@ -26,6 +27,7 @@ Ort::SessionOptions session_options(Device device) {
   Ort::SessionOptions options;
   options.SetIntraOpNumThreads(1);
   options.AddConfigEntry("session.disable_quant_qdq", "1");  // Unpacks 8-bit weights once, not at every run.
+  add_separable_operator(options);
   if (device == Device::cuda) {
     Ort::CUDAProviderOptions cuda;
     // The default times every algorithm for each new picture size, and its choice varies from run to run.
@@ -48,7 +50,7 @@ struct Network::Session {
 
 Network::Network(const std::filesystem::path& path, const NetworkSpec& spec, Device device)
     : session_(new Session{path, spec, device == Device::cuda && has_cuda_provider() ? Device::cuda : Device::cpu}) {
-  const std::string bytes = runnable_onnx(path, spec);
+  const std::string bytes = runnable_onnx(path, spec, device);
   try {
     const Ort::Env& environment = runtime();
     session_->ort = Ort::Session(environment, bytes.data(), bytes.size(), session_options(session_->device));

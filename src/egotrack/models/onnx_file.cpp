@@ -4,6 +4,7 @@
 #include <format>
 
 #include "egotrack/core/errors.h"
+#include "egotrack/models/cpu_rewrites.h"
 #include "egotrack/models/model_files.h"
 #include "egotrack/models/onnx_graph.h"
 
@@ -44,7 +45,7 @@ onnx::ValueInfoProto required(const Tensors& tensors, const TensorSpec& spec, co
 
 }  // namespace
 
-std::string runnable_onnx(const std::filesystem::path& path, const NetworkSpec& spec) {
+std::string runnable_onnx(const std::filesystem::path& path, const NetworkSpec& spec, Device device) {
   onnx::ModelProto model = parse(path);
   onnx::GraphProto& graph = *model.mutable_graph();
 
@@ -55,6 +56,7 @@ std::string runnable_onnx(const std::filesystem::path& path, const NetworkSpec& 
   graph.mutable_input()->Swap(&inputs);
   graph.mutable_output()->Swap(&outputs);
   graph.clear_value_info();  // The stored shapes hold for one size of input only.
+  if (device == Device::cpu) rewrite_for_cpu(model);
   return model.SerializeAsString();
 }
 

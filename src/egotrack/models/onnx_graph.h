@@ -32,13 +32,19 @@ class GraphWriter {
     node.set_op_type(operation);
     node.mutable_input()->Add(inputs.begin(), inputs.end());
     node.add_output(new_name());
-    for (const auto& [name, values] : attributes) {
-      onnx::AttributeProto& attribute = *node.add_attribute();
-      attribute.set_name(name);
-      attribute.set_type(onnx::AttributeProto::INTS);
-      attribute.mutable_ints()->Add(values.begin(), values.end());
-    }
+    for (const auto& [name, values] : attributes)
+      attribute(name, onnx::AttributeProto::INTS).mutable_ints()->Add(values.begin(), values.end());
     return node.output(0);
+  }
+
+  onnx::NodeProto& last_node() { return *graph_->mutable_node()->rbegin(); }
+
+  // Gives the last node an attribute, whose value is still to be set.
+  onnx::AttributeProto& attribute(const std::string& name, onnx::AttributeProto::AttributeType type) {
+    onnx::AttributeProto& added = *last_node().add_attribute();
+    added.set_name(name);
+    added.set_type(type);
+    return added;
   }
 
  private:

@@ -12,7 +12,7 @@
 namespace egotrack {
 namespace {
 
-constexpr int first_side = 640, second_side = 320;
+constexpr int first_side = 512, second_side = 320;
 constexpr std::array strides{8, 16, 32};
 
 NetworkSpec yunet_spec() {
