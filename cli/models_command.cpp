@@ -20,8 +20,9 @@ Summary describe(const ModelsSummary& models, bool saved) {
                                      {"sha256", model.sha256},
                                      {"present", present}});
   }
-  summary.text += saved ? std::format("Use it with: egotrack track --models {} ...\n", folder)
-                        : std::format("The bundled set is installed with egotrack.\nA new study takes: {}\n", models.chosen);
+  summary.text +=
+      saved ? std::format("Use it with: egotrack track --models {} ...\n", folder)
+            : std::format("The bundled set is installed with egotrack.\nA new study takes: {}\n", models.chosen);
   return summary;
 }
 
@@ -29,10 +30,10 @@ Summary describe(const ModelsSummary& models, bool saved) {
 
 void add_models(CLI::App& app) {
   const auto request = std::make_shared<ModelsRequest>();
-  CLI::App& command =
-      add_command(app, "models", "List the models, or save them for an offline machine", [request](const Progress& progress) {
-        return describe(list_models(*request, progress), request->save_to.has_value());
-      });
+  CLI::App& command = add_command(app, "models", "List the models, or save them for an offline machine",
+                                  [request](const Progress& progress) {
+                                    return describe(list_models(*request, progress), request->save_to.has_value());
+                                  });
   command
       .add_option_function<std::string>(
           "--save", [request](const std::string& folder) { request->save_to = folder; },

@@ -39,10 +39,12 @@ constexpr std::array block_operations{"Conv", "BatchNormalization", "PRelu", "Co
 bool starts_with_block(Nodes nodes) {
   if (nodes.size() < block_operations.size()) return false;
   for (std::size_t i = 0; i < block_operations.size(); ++i) {
-    if (nodes[i].op_type() != block_operations[i] || nodes[i].input().empty() || nodes[i].output_size() != 1) return false;
+    if (nodes[i].op_type() != block_operations[i] || nodes[i].input().empty() || nodes[i].output_size() != 1)
+      return false;
     if (i > 0 && nodes[i].input(0) != nodes[i - 1].output(0)) return false;
   }
-  return is_convolution(nodes[0], 3, 2) && integers(nodes[0], "group", {1}) != Integers{1} && is_convolution(nodes[3], 1, 1);
+  return is_convolution(nodes[0], 3, 2) && integers(nodes[0], "group", {1}) != Integers{1} &&
+         is_convolution(nodes[3], 1, 1);
 }
 
 // The block has channels last. ONNX Runtime cancels the transpositions between one block and the next.
@@ -78,7 +80,8 @@ bool add_packed_dense_layer(GraphWriter& writer, onnx::GraphProto& graph, const 
       real(dense, "alpha", 1) != 1 || real(dense, "beta", 1) != 1)
     return false;
   const auto unpacking = std::ranges::find_if(all, [&](const Node& node) {
-    return node.op_type() == "DequantizeLinear" && node.input_size() == 3 && std::ranges::count(node.output(), dense.input(1));
+    return node.op_type() == "DequantizeLinear" && node.input_size() == 3 &&
+           std::ranges::count(node.output(), dense.input(1));
   });
   constexpr int64_t block = 64;
   if (unpacking == all.end() || integers(*unpacking, "block_size", {}) != Integers{block}) return false;
@@ -90,7 +93,8 @@ bool add_packed_dense_layer(GraphWriter& writer, onnx::GraphProto& graph, const 
   make_unsigned(*zeros);
   weights->set_dims(1, inputs / block);
   weights->add_dims(block);
-  const std::string product = writer.node("MatMulNBits", {dense.input(0), weights->name(), unpacking->input(1), zeros->name()});
+  const std::string product =
+      writer.node("MatMulNBits", {dense.input(0), weights->name(), unpacking->input(1), zeros->name()});
   writer.last_node().set_domain("com.microsoft");
   for (const auto& [name, value] : std::map<std::string, int64_t>{
            {"K", inputs}, {"N", outputs}, {"bits", 8}, {"block_size", block}, {"accuracy_level", 4}})

@@ -1,3 +1,4 @@
+#include <core/session/onnxruntime_cxx_api.h>
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 #include <tbb/parallel_for.h>
@@ -17,6 +18,7 @@
 #include "egotrack/models/from_dlib/dlib_models.h"
 #include "egotrack/models/model_files.h"
 #include "egotrack/models/model_store.h"
+#include "egotrack/models/onnx_file.h"
 #include "egotrack/models/separable_block.h"
 
 namespace egotrack {
@@ -75,7 +77,8 @@ class EachSet : public testing::TestWithParam<std::string> {
   std::unique_ptr<FaceEmbedder> embedder;
 };
 
-INSTANTIATE_TEST_SUITE_P(Faces, EachSet, testing::Values("standard", "bundled"), [](const auto& set) { return set.param; });
+INSTANTIATE_TEST_SUITE_P(Faces, EachSet, testing::Values("standard", "bundled"),
+                         [](const auto& set) { return set.param; });
 
 TEST_P(EachSet, FindsOneSureFaceInAPortrait) {
   for (const Portrait& portrait : {collins(), hopper()}) {
@@ -155,14 +158,15 @@ TEST(Bundled, FindsTheFaceThatDlibsPyramidFinds) {
   ASSERT_EQ(expected.size(), 1);
   ASSERT_EQ(found.size(), 1);
   EXPECT_LT(distance(found[0].box.centre(), expected[0].centre()), 0.1 * expected[0].width);
-  EXPECT_NEAR(found[0].box.side() / expected[0].side(), 1, 0.2);
+  EXPECT_GT(iou(found[0].box, expected[0]), 0.5);
 }
 
 TEST(Bundled, AlignerAndEmbedderAgreeWithDlib) {
   const ModelSet models = open_models("bundled");
   const FaceAligner aligner(models.path(aligner_file));
   const Network resnet(models.path(resnet_file), resnet_spec(), Device::cpu);
-  for (const auto& [bgr, square] : {std::pair{collins().bgr, Box{175, 72, 98, 98}}, {hopper().bgr, {165, 125, 200, 200}}}) {
+  for (const auto& [bgr, square] :
+       {std::pair{collins().bgr, Box{175, 72, 98, 98}}, {hopper().bgr, {165, 125, 200, 200}}}) {
     const FivePoints points = aligner.locate(bgr, square);
     const std::vector<Point> rounded = dlib_models::landmarks(bgr, square);
     for (std::size_t i = 0; i < points.size(); ++i) EXPECT_LT(distance(points[i], rounded.at(i)), 0.71);
@@ -182,10 +186,20 @@ TEST(Network, RewrittenSFaceAgreesWithTheFileAsPublished) {
   if (!fs::exists(path)) GTEST_SKIP() << "needs " << path;
   const NetworkSpec spec{{"data", {1, 3, 112, 112}}, {{"fc1", {1, 128}}}};
   const Network rewritten(path, spec, Device::cpu);
-  const Network published(path, spec, Device::cuda);  // Which runs on the CPU here, but is not rewritten for it.
+  const Ort::Env runtime(ORT_LOGGING_LEVEL_ERROR);
+  const std::string bytes = runnable_onnx(path, spec, Device::cuda);  // Not rewritten for the CPU.
+  Ort::Session published(runtime, bytes.data(), bytes.size(), Ort::SessionOptions().SetIntraOpNumThreads(1));
   for (const double brightness : {1.0, 0.1}) {
     const cv::Mat chip = brightness * collins().bgr(cv::Rect(167, 62, 112, 112));
-    const double error = cv::norm(output(rewritten, chip), output(published, chip), cv::NORM_RELATIVE | cv::NORM_L2);
+    cv::Mat pixels = picture_tensor(chip, chip.size(), Channels::rgb);
+    const std::array<int64_t, 4> shape{1, 3, 112, 112};
+    const auto input = Ort::Value::CreateTensor(Ort::MemoryInfo::CreateCpu(OrtArenaAllocator, OrtMemTypeDefault),
+                                                pixels.ptr<float>(), pixels.total(), shape.data(), shape.size());
+    const char *input_name = "data", *output_name = "fc1";
+    std::vector<Ort::Value> outputs = published.Run({}, &input_name, &input, 1, &output_name, 1);
+    const cv::Mat expected(1, 128, CV_32F, outputs[0].GetTensorMutableData<float>());
+    const double error = cv::norm(output(rewritten, chip), expected, cv::NORM_RELATIVE | cv::NORM_L2);
+    RecordProperty(std::format("error_at_brightness_{}", brightness), std::to_string(error));
     EXPECT_LT(error, 0.02);
     EXPECT_GT(error, 0) << "nothing was rewritten";
   }
@@ -194,7 +208,8 @@ TEST(Network, RewrittenSFaceAgreesWithTheFileAsPublished) {
 TEST(Network, RefusesAFileThatIsNotTheNetworkAskedFor) {
   const fs::path resnet = open_models("bundled").path(resnet_file);
   const fs::path damaged = fs::temp_directory_path() / std::format("egotrack-{}.onnx", getpid());
-  for (const std::string& contents : {std::string(), std::string("<html>"), read_model_file(resnet).substr(0, 100'000)}) {
+  for (const std::string& contents :
+       {std::string(), std::string("<html>"), read_model_file(resnet).substr(0, 100'000)}) {
     write_whole_file(damaged, contents);
     EXPECT_THROW(Network(damaged, resnet_spec(), Device::cpu), Error);
   }

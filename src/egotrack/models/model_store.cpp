@@ -78,9 +78,10 @@ ModelSet bundled() { return in_folder(ModelSet::Kind::bundled, "bundled", EGOTRA
 ModelSet users_own(const fs::path& folder) {
   std::error_code failure;
   if (!fs::is_directory(folder, failure))
-    throw UsageError(std::format("{}: no such model folder. Set --models or EGOTRACK_MODELS to standard, bundled or a "
-                                 "folder made by `egotrack models --save DIR`",
-                                 folder.string()));
+    throw UsageError(
+        std::format("{}: no such model folder. Set --models or EGOTRACK_MODELS to standard, bundled or a "
+                    "folder made by `egotrack models --save DIR`",
+                    folder.string()));
   const fs::path whole = fs::canonical(folder);
   return in_folder(ModelSet::Kind::standard, whole.string(), whole, standard_face_files);
 }
@@ -120,8 +121,8 @@ ModelSet ModelStore::open(const std::string& choice, const Progress& progress) c
         "run `egotrack models --save DIR` on a machine that is online, then use `--models DIR`";
     if (!choice.empty()) throw Error(std::format("{} Use `--models bundled`, or {}", trouble, way_out));
     ModelSet set = bundled();
-    set.notice = std::format("{} The bundled ones, which miss and confuse more faces, were used. For the better set, {}.",
-                             trouble, way_out);
+    set.notice = std::format(
+        "{} The bundled ones, which miss and confuse more faces, were used. For the better set, {}.", trouble, way_out);
     return set;
   }
 }
@@ -138,17 +139,18 @@ void ModelStore::save(const fs::path& folder, const Progress& progress) const {
     if (holds(folder, model)) continue;
     std::error_code failure;
     if (const fs::path path = folder / model.file_name; fs::exists(path, failure))
-      throw Error(std::format("{} is not the published file, and is not overwritten. Remove it or choose another folder",
-                              path.string()));
+      throw Error(std::format(
+          "{} is not the published file, and is not overwritten. Remove it or choose another folder", path.string()));
     wanted.push_back(model);
   }
   try {
     make_folder(folder);
     for (const PublishedModel& model : wanted)
-      write_whole_file(folder / model.file_name,
-                  holds(cache, model) ? read_model_file(cache / model.file_name) : verified_download(model, progress));
+      write_whole_file(folder / model.file_name, holds(cache, model) ? read_model_file(cache / model.file_name)
+                                                                     : verified_download(model, progress));
   } catch (const Error& error) {
-    throw Error(std::format("The models could not be saved: {} Running this again fetches only what is missing", error.what()));
+    throw Error(
+        std::format("The models could not be saved: {} Running this again fetches only what is missing", error.what()));
   }
 }
 

@@ -50,7 +50,7 @@ struct Network::Session {
 
 Network::Network(const std::filesystem::path& path, const NetworkSpec& spec, Device device)
     : session_(new Session{path, spec, device == Device::cuda && has_cuda_provider() ? Device::cuda : Device::cpu}) {
-  const std::string bytes = runnable_onnx(path, spec, device);
+  const std::string bytes = runnable_onnx(path, spec, session_->device);
   try {
     const Ort::Env& environment = runtime();
     session_->ort = Ort::Session(environment, bytes.data(), bytes.size(), session_options(session_->device));
@@ -68,8 +68,8 @@ std::vector<cv::Mat> Network::run(const cv::Mat& input) const {
   CV_Assert(input.type() == CV_32F && input.isContinuous());
   const std::vector<int64_t> shape(input.size.p, input.size.p + input.dims);
   const auto memory = Ort::MemoryInfo::CreateCpu(OrtArenaAllocator, OrtMemTypeDefault);
-  const auto tensor = Ort::Value::CreateTensor(memory, reinterpret_cast<float*>(input.data), input.total(),
-                                               shape.data(), shape.size());
+  const auto tensor =
+      Ort::Value::CreateTensor(memory, reinterpret_cast<float*>(input.data), input.total(), shape.data(), shape.size());
   const char* input_name = session_->spec.input.name.c_str();
   std::vector<const char*> names;
   names.reserve(session_->spec.outputs.size());

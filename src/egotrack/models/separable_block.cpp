@@ -34,13 +34,16 @@ using Floats = hn::Vec<decltype(floats)>;
 // A tile of pixels by two vectors of outputs fills the 16 registers of AVX2. A run of pixels stays in the L2 cache.
 constexpr int tile = 5, run_length = 20 * tile;
 
-HWY_INLINE Floats prelu(Floats value, Floats slope) { return hn::IfNegativeThenElse(value, hn::Mul(value, slope), value); }
+HWY_INLINE Floats prelu(Floats value, Floats slope) {
+  return hn::IfNegativeThenElse(value, hn::Mul(value, slope), value);
+}
 
 // The depthwise convolution at one pixel. Returns the largest magnitude.
 float filter_pixel(const SeparableBlock& block, const float* input, cv::Size size, cv::Point centre,
                    const float* padding, float* HWY_RESTRICT filtered) {
   const int channels = block.inputs;
-  const float *window[9], *taps = block.taps.data(), *biases = block.tap_biases.data(), *slopes = block.tap_slopes.data();
+  const float *window[9], *taps = block.taps.data(), *biases = block.tap_biases.data(),
+                          *slopes = block.tap_slopes.data();
   HWY_UNROLL(9)
   for (int tap = 0; tap < 9; ++tap) {
     const int column = centre.x + tap % 3 - 1, row = centre.y + tap / 3 - 1;
@@ -52,7 +55,8 @@ float filter_pixel(const SeparableBlock& block, const float* input, cv::Size siz
     Floats sum = hn::LoadU(floats, biases + channel);
     HWY_UNROLL(9)
     for (int tap = 0; tap < 9; ++tap)
-      sum = hn::MulAdd(hn::LoadU(floats, window[tap] + channel), hn::LoadU(floats, taps + tap * channels + channel), sum);
+      sum =
+          hn::MulAdd(hn::LoadU(floats, window[tap] + channel), hn::LoadU(floats, taps + tap * channels + channel), sum);
     sum = prelu(sum, hn::LoadU(floats, slopes + channel));
     largest = hn::Max(largest, hn::Abs(sum));
     hn::StoreU(sum, floats, filtered + channel);
@@ -64,7 +68,8 @@ void quantise(std::span<const float> values, float step, std::int16_t* HWY_RESTR
   const hn::Rebind<std::int16_t, decltype(floats)> narrow;
   const Floats per_step = hn::Set(floats, 1 / step);
   for (std::size_t i = 0; i < values.size(); i += lanes)
-    hn::StoreU(hn::DemoteTo(narrow, hn::NearestInt(hn::Mul(hn::LoadU(floats, &values[i]), per_step))), narrow, result + i);
+    hn::StoreU(hn::DemoteTo(narrow, hn::NearestInt(hn::Mul(hn::LoadU(floats, &values[i]), per_step))), narrow,
+               result + i);
 }
 
 // The pointwise convolution of a tile, for two vectors of outputs from `first` on. Only `pixels` of it are stored.
@@ -99,7 +104,8 @@ HWY_INLINE void mix_tile(const SeparableBlock& block, const std::int16_t* activa
     HWY_UNROLL(5)
     for (int pixel = 0; pixel < tile; ++pixel) {
       const auto total = hn::RearrangeToOddPlusEven(totals[2 * pixel + half], spares[2 * pixel + half]);
-      const Floats value = hn::MulAdd(hn::ConvertTo(floats, total), hn::Mul(hn::Set(floats, steps[pixel]), weight_step), bias);
+      const Floats value =
+          hn::MulAdd(hn::ConvertTo(floats, total), hn::Mul(hn::Set(floats, steps[pixel]), weight_step), bias);
       if (pixel < pixels) hn::StoreU(prelu(value, slope), floats, output + pixel * outputs + channel);
     }
   }
@@ -120,7 +126,8 @@ void run_block(const SeparableBlock& block, const float* input, cv::Size size, f
     }
     for (int first = 0; first < block.outputs; first += 2 * lanes)
       for (int i = 0; i < pixels; i += tile)
-        mix_tile(block, &activations[i * block.inputs], &steps[i], pixels - i, first, output + (start + i) * block.outputs);
+        mix_tile(block, &activations[i * block.inputs], &steps[i], pixels - i, first,
+                 output + (start + i) * block.outputs);
   }
 }
 

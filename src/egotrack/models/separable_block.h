@@ -22,7 +22,9 @@ struct SeparableBlock {
 
   SeparableBlock(const RectifiedConvolution& depthwise, const RectifiedConvolution& pointwise, int stride);
 
-  cv::Size output_size(cv::Size input) const { return {(input.width - 1) / stride + 1, (input.height - 1) / stride + 1}; }
+  cv::Size output_size(cv::Size input) const {
+    return {(input.width - 1) / stride + 1, (input.height - 1) / stride + 1};
+  }
 
   // Both arrays are by row, column and channel.
   void run(const float* input, cv::Size size, float* output) const;

@@ -18,7 +18,8 @@ void require(bool condition) {
 RectifiedConvolution read_convolution(const Ort::ConstKernelInfo& info, int index) {
   const auto read = [&](Constant constant) {
     int is_constant = 0;
-    const Ort::ConstValue value = info.GetTensorConstantInput(1 + index * constants_per_convolution + constant, &is_constant);
+    const Ort::ConstValue value =
+        info.GetTensorConstantInput(1 + index * constants_per_convolution + constant, &is_constant);
     require(is_constant);
     const auto* first = value.GetTensorData<float>();
     return std::vector(first, first + value.GetTensorTypeAndShapeInfo().GetElementCount());

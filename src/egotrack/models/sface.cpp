@@ -3,9 +3,9 @@
 #include <opencv2/core.hpp>
 
 #include "egotrack/models/alignment.h"
+#include "egotrack/models/face_networks.h"
 #include "egotrack/models/model_files.h"
 #include "egotrack/models/network.h"
-#include "egotrack/models/face_networks.h"
 
 namespace egotrack {
 namespace {

@@ -5,9 +5,9 @@
 #include <opencv2/core.hpp>
 
 #include "egotrack/models/detection_steps.h"
+#include "egotrack/models/face_networks.h"
 #include "egotrack/models/model_files.h"
 #include "egotrack/models/network.h"
-#include "egotrack/models/face_networks.h"
 
 namespace egotrack {
 namespace {
@@ -30,7 +30,9 @@ void add_candidates(const cv::Mat* outputs, int stride, int columns, std::vector
     const float squared_score = std::min(is_face[cell], 1.0F) * std::min(is_object[cell], 1.0F);
     if (!(squared_score >= FaceDetector::weakest_score * FaceDetector::weakest_score)) continue;
     const int column = cell % columns, row = cell / columns;
-    const auto point = [&](const float* offset) { return Point{(column + offset[0]) * stride, (row + offset[1]) * stride}; };
+    const auto point = [&](const float* offset) {
+      return Point{(column + offset[0]) * stride, (row + offset[1]) * stride};
+    };
     const float *box = outputs[2].ptr<float>(0, cell), *marks = outputs[3].ptr<float>(0, cell);
     candidates.push_back(
         {.box = Box::around(point(box), std::exp(box[2]) * stride, std::exp(box[3]) * stride),

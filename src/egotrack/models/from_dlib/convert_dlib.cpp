@@ -28,7 +28,8 @@ class Translator {
     switch (layer.kind) {
       case Layer::Kind::convolution:
         slide("Conv", layer,
-              {last_.name, graph_.floats(layer.weights, {layer.outputs, last_.channels, layer.window.height, layer.window.width}),
+              {last_.name,
+               graph_.floats(layer.weights, {layer.outputs, last_.channels, layer.window.height, layer.window.width}),
                graph_.floats(layer.biases, {layer.outputs})});
         last_.channels = layer.outputs;
         break;

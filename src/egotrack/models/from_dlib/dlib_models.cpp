@@ -157,7 +157,8 @@ std::map<std::string, cv::Mat> aligner_tables() {
   std::vector<float> probes, splits, leaves;
   for (std::size_t stage = 0; stage < forests.size(); ++stage) {
     for (std::size_t i = 0; i < anchors[stage].size(); ++i)
-      probes.insert(probes.end(), {static_cast<float>(anchors[stage][i]), offsets[stage][i].x(), offsets[stage][i].y()});
+      probes.insert(probes.end(),
+                    {static_cast<float>(anchors[stage][i]), offsets[stage][i].x(), offsets[stage][i].y()});
     for (const dlib::impl::regression_tree& tree : forests[stage]) {
       for (const dlib::impl::split_feature& split : tree.splits)
         splits.insert(splits.end(), {static_cast<float>(split.idx1), static_cast<float>(split.idx2), split.thresh});

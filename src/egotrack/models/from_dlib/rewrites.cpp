@@ -6,7 +6,8 @@
 namespace egotrack {
 namespace {
 
-// dlib's input layer subtracts a mean colour and divides by 256. The first convolution has no padding, so it can do both.
+// dlib's input layer subtracts a mean colour and divides by 256. The first convolution has no padding, so it can do
+// both.
 void take_raw_colours(Layer& convolution) {
   constexpr std::array mean_rgb{122.782, 117.001, 104.298};
   const int window = convolution.window.area();
