@@ -15,8 +15,8 @@ namespace egotrack {
 namespace {
 
 constexpr int decoded_side = 640;
-// Finds faces down to a thirteenth of the picture's long side. The time goes with its square.
-constexpr int largest_level_side = 864;
+// This sets both the time and the smallest face: a thirteenth of the width of a 4:3 picture.
+constexpr double largest_level_pixels = 864 * 648;
 constexpr int smallest_input = 29, window = 80;
 
 // The network's margin is 1 on a clear face, and under -1 on nearly all that is no face.
@@ -88,7 +88,7 @@ class Mmod : public FaceDetector {
   std::vector<Detection> scouted(const cv::Mat& bgr) const {
     std::vector<Detection> candidates;
     cv::Mat level;
-    for (double scale = static_cast<double>(largest_level_side) / std::max(bgr.cols, bgr.rows);
+    for (double scale = std::sqrt(largest_level_pixels / bgr.total());
          scale * std::min(bgr.cols, bgr.rows) >= smallest_input; scale /= std::numbers::sqrt2) {
       cv::resize(scale >= 0.5 ? bgr : level, level, cv::Size(cv::Size2d(bgr.size()) * scale));
       const cv::Mat_<float> found = margins(scout_, level);
