@@ -188,7 +188,9 @@ TEST(Network, RewrittenSFaceAgreesWithTheFileAsPublished) {
   const Network rewritten(path, spec, Device::cpu);
   const Ort::Env runtime(ORT_LOGGING_LEVEL_ERROR);
   const std::string bytes = runnable_onnx(path, spec, Device::cuda);  // Not rewritten for the CPU.
-  Ort::Session published(runtime, bytes.data(), bytes.size(), Ort::SessionOptions().SetIntraOpNumThreads(1));
+  Ort::SessionOptions options;
+  options.SetIntraOpNumThreads(1);
+  Ort::Session published(runtime, bytes.data(), bytes.size(), options);
   for (const double brightness : {1.0, 0.1}) {
     const cv::Mat chip = brightness * collins().bgr(cv::Rect(167, 62, 112, 112));
     cv::Mat pixels = picture_tensor(chip, chip.size(), Channels::rgb);
