@@ -4,6 +4,7 @@
 
 #include <numbers>
 #include <opencv2/imgproc.hpp>
+#include <utility>
 
 #include "egotrack/models/alignment.h"
 #include "egotrack/models/bundled.h"
@@ -17,7 +18,8 @@ namespace {
 constexpr int decoded_side = 640;
 // This sets both the time and the smallest face: a thirteenth of the width of a 4:3 picture.
 constexpr double largest_level_pixels = 864 * 648;
-constexpr int smallest_input = 29, window = 80;
+constexpr int window = 80;
+constexpr int smallest_level_side = 60;  // Any smaller is all border, where even a blank picture scores.
 
 // The network's margin is 1 on a clear face, and under -1 on nearly all that is no face.
 constexpr float scouted_margin = -1, judged_margin = -0.7F;
@@ -35,6 +37,12 @@ float scouting_score(float margin) { return std::exp(0.75F * margin); }
 // The network's square runs from the eyebrows to the chin, and is wider than the cheeks.
 Box forehead_to_chin(const Box& square) {
   return Box::around(square.centre(), 0.89 * square.width, 1.19 * square.height);
+}
+
+// One lens of a pair of glasses, enlarged, can pass for a face.
+bool is_part_of_any(const Box& box, const std::vector<Detection>& faces) {
+  return std::ranges::any_of(
+      faces, [&](const Detection& face) { return intersection(box, face.box).area() > 0.8 * box.area(); });
 }
 
 // dlib marks the corners of the eyes and the base of the nose. The rest is placed as on an average face.
@@ -71,8 +79,9 @@ class Mmod : public FaceDetector {
     for (const std::vector<Detection>& group : overlapping_groups(std::move(judged))) {
       Detection face = group.front();
       if (face.score < weakest_score) break;
-      face.landmarks = landmarks_from(aligner_.locate(bgr, face.box));
-      face.box = forehead_to_chin(face.box);
+      const Box square = std::exchange(face.box, forehead_to_chin(face.box));
+      if (is_part_of_any(face.box, faces)) continue;
+      face.landmarks = landmarks_from(aligner_.locate(bgr, square));
       faces.push_back(face);
     }
     rescale(faces, bgr.size(), picture.full_size);
@@ -89,7 +98,7 @@ class Mmod : public FaceDetector {
     std::vector<Detection> candidates;
     cv::Mat level;
     for (double scale = std::sqrt(largest_level_pixels / bgr.total());
-         scale * std::min(bgr.cols, bgr.rows) >= smallest_input; scale /= std::numbers::sqrt2) {
+         scale * std::min(bgr.cols, bgr.rows) >= smallest_level_side; scale /= std::numbers::sqrt2) {
       cv::resize(scale >= 0.5 ? bgr : level, level, cv::Size(cv::Size2d(bgr.size()) * scale));
       const cv::Mat_<float> found = margins(scout_, level);
       for (int row = 0; row < found.rows; ++row)
