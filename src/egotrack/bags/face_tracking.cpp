@@ -61,6 +61,7 @@ EbotOptions face_options() {
           .bag_density = 0,
           .bag_seeds = 2,
           .occlusion_level = 0.3,
+          .occlusion_penalty = 0,  // People look away all the time, which says nothing of who they are.
           .regroup_rounds = 2,
           .closest_first = 1,
           .sure_score = 0.85,
