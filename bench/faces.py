@@ -86,7 +86,7 @@ def main() -> None:
     photos = labelled = 0
     for folder in args.folders:
         labels = np.loadtxt(folder / "gt.txt", delimiter=",", ndmin=2)
-        labelled += np.count_nonzero(labels[:, 6])
+        labelled += int(np.count_nonzero(labels[:, 6]))
         for frame in range(1, len(list(folder.glob("*.jpg"))) + 1):
             photos += 1
             faces += judged(found[photos], labels[labels[:, 0] == frame], folder)

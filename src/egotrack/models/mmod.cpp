@@ -97,8 +97,8 @@ class Mmod : public FaceDetector {
   std::vector<Detection> scouted(const cv::Mat& bgr) const {
     std::vector<Detection> candidates;
     cv::Mat level;
-    for (double scale = std::sqrt(largest_level_pixels / bgr.total());
-         scale * std::min(bgr.cols, bgr.rows) >= smallest_level_side; scale /= std::numbers::sqrt2) {
+    double scale = std::sqrt(largest_level_pixels / bgr.total());
+    while (scale * std::min(bgr.cols, bgr.rows) >= smallest_level_side) {
       cv::resize(scale >= 0.5 ? bgr : level, level, cv::Size(cv::Size2d(bgr.size()) * scale));
       const cv::Mat_<float> found = margins(scout_, level);
       for (int row = 0; row < found.rows; ++row)
@@ -106,6 +106,7 @@ class Mmod : public FaceDetector {
           if (found(row, column) > scouted_margin)
             candidates.push_back({.box = Box::around(cell_centre(column, row), window, window).scaled(1 / scale),
                                   .score = scouting_score(found(row, column))});
+      scale /= std::numbers::sqrt2;
     }
     return candidates;
   }
