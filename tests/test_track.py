@@ -292,6 +292,7 @@ def test_a_study_keeps_its_models_until_others_are_named(egotrack, shared, next_
         network.unlink()
         network.write_text("not a network")
     egotrack.refusal("track", "-o", study, "--models", moved)
+    assert "--models" in egotrack.refusal("track", "-o", study, "--reach", 3)
     assert work(egotrack.json("track", "-o", study)) == {"chat": (0, False), "next-day": (0, False)}
 
 

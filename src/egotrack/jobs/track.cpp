@@ -87,17 +87,18 @@ class Run {
   void admit() {
     const std::optional<ModelSet> models_before = study_.models();
     if (!models_before && !asked_models_) asked_models_ = open_models("", progress_);
+    if (models_before && options_.models.empty()) asked_models_.reset();  // Another command made the study first.
     const bool new_models =
-        !models_before || (!options_.models.empty() && asked_models_->fingerprint() != models_before->fingerprint());
+        asked_models_ && (!models_before || asked_models_->fingerprint() != models_before->fingerprint());
     const bool new_tracks = changes_tracks(from_stored(study_.settings()), settings_);
     const bool traces_all = !options_.trace.empty() && inputs_.empty();
 
     recognise_inputs(inputs_, study_);
     add_study_inputs(inputs_, study_, new_models || new_tracks || traces_all);
     if (!options_.trace.empty()) prepare_trace(options_.trace, inputs_.size());
-    if (new_models) observer_.emplace(*asked_models_, settings_.method, options_.device);
+    if (new_models || (new_tracks && settings_.method == Method::faces)) observer();
 
-    if (new_models || !options_.models.empty()) study_.save_models(*asked_models_, new_models);
+    if (asked_models_) study_.save_models(*asked_models_, new_models);
     study_.save_settings(to_stored(settings_), new_tracks);
     for (Input& input : inputs_) {
       if (input.id) study_.update_footage(*input.id, input.footage);
@@ -155,8 +156,9 @@ class Run {
  private:
   // The networks are loaded only by a run that needs them.
   const Observer& observer() {
-    if (!observer_) observer_.emplace(reopen_models(*study_.models(), progress_), settings_.method, options_.device);
-    return *observer_;
+    if (observer_) return *observer_;
+    const ModelSet models = asked_models_ ? *asked_models_ : reopen_models(*study_.models(), progress_);
+    return observer_.emplace(models, settings_.method, options_.device);
   }
 
   EbotResult run_method(const Analysis& analysis, const FrameSource& photos, const Progress& progress) {
