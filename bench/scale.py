@@ -1,4 +1,4 @@
-"""Measure how `egotrack track` scales, and print the tables of docs/results/scale.md.
+"""Measure how `egotrack track` scales with the footage and with threads, and print the tables in Markdown.
 
 python -m bench.scale length DAY [--labelled-faces]   a day without EXIF, repeated to 3,000 and 30,000 photos
 python -m bench.scale threads FOLDER...               one study, with one thread and with two
