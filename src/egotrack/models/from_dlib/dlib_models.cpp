@@ -194,6 +194,7 @@ std::vector<Box> faces(const cv::Mat& bgr) {
 std::vector<Point> landmarks(const cv::Mat& bgr, const Box& face) {
   const dlib::full_object_detection shape = shape_in(image_of(bgr), face);
   std::vector<Point> points;
+  points.reserve(shape.num_parts());
   for (unsigned long i = 0; i < shape.num_parts(); ++i)
     points.push_back({static_cast<double>(shape.part(i).x()), static_cast<double>(shape.part(i).y())});
   return points;
