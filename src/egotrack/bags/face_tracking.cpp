@@ -79,7 +79,7 @@ EbotResult track_faces(std::span<const Observation> observations, std::span<cons
     if (means.handovers) cut_at_handovers(result.tracks, observations);
     return result;
   };
-  if (means.look_again || means.deep_look)
+  if (means.detect_again || means.match_deeply)
     look_again(widened, events, track().tracks, frames, detector, means, progress);
   return track();
 }

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 #include <set>
 
 #include "egotrack/bags/attire.h"
@@ -88,7 +89,47 @@ TEST(FaceTracking, TakesAWeakDetectionOnlyWhereSomeoneIsMissing) {
 TEST(FaceTracking, MarksWhatTheSecondLookFillsIn) {
   const Table table({"111m11.11"});
   EXPECT_EQ(table.track(), Tracks{"aaafaa.aa"});
-  EXPECT_EQ(table.track({.look_again = false}), Tracks{"aaa.aa.aa"});
+  EXPECT_EQ(table.track({.detect_again = false}), Tracks{"aaa.aa.aa"});
+}
+
+// Blocks of random greys, as a head that deep matching can know again.
+class Portraits : public FrameSource {
+ public:
+  Portraits() : head_(12, 12, CV_8UC1) { cv::RNG(1).fill(head_, cv::RNG::UNIFORM, 20, 235); }
+
+  static Box face_in(int frame) { return {200.0 + 12 * frame, 150, 80, 80}; }
+
+  Picture read(int frame, int /*long_side*/) const override {
+    cv::Mat grey(480, 640, CV_8UC1, cv::Scalar(120)), bgr;
+    const Box head = face_in(frame).grown(2.4);
+    if (frame != kAway)
+      cv::resize(head_, grey(cv::Rect(head.left, head.top, 192, 192)), {192, 192}, 0, 0, cv::INTER_NEAREST);
+    cv::cvtColor(grey, bgr, cv::COLOR_GRAY2BGR);
+    return {bgr, bgr.size()};
+  }
+
+  static constexpr int kMissed = 2, kAway = 5;
+
+ private:
+  cv::Mat head_;
+};
+
+TEST(FaceTracking, DeepMatchingFindsAMissedFaceButNoAbsentOne) {
+  const Portraits photos;
+  MadeFaces faces;
+  std::vector<Observation> observations(8, {.width = 640, .height = 480});
+  for (int frame = 0; frame < 8; ++frame) {
+    if (frame == Portraits::kMissed || frame == Portraits::kAway) continue;
+    observations[frame].faces.push_back({Portraits::face_in(frame), 0.9F, {}, faces.of(0), 0.8F});
+  }
+  const Event event{0, 8};
+  const Means means{.detect_again = false, .match_deeply = true};
+  const auto tracks = track_faces(observations, {&event, 1}, photos, Table({"."}), face_options(), means).tracks;
+  ASSERT_EQ(tracks.size(), 1);
+  ASSERT_EQ(tracks[0].sightings.size(), 7);
+  const Sighting& found = tracks[0].sightings[Portraits::kMissed];
+  EXPECT_FALSE(found.detection);
+  EXPECT_GT(iou(found.face, Portraits::face_in(Portraits::kMissed)), 0.8);
 }
 
 TEST(FaceTracking, KeepsSomeoneSeenOnce) {

@@ -72,8 +72,8 @@ void add_face(Detection found, const Picture& picture, std::vector<Detection>& f
 }
 
 // The detector misses faces that are blurred or in shadow. Made small, a face loses its blur and keeps its outline.
-void look_at(int frame, std::span<const Absentee> absentees, const FrameSource& frames, const FaceDetector& detector,
-             Observation& observation) {
+void detect_again(int frame, std::span<const Absentee> absentees, const FrameSource& frames,
+                  const FaceDetector& detector, Observation& observation) {
   constexpr double kShownHeight = 28, kLeastShownHeight = 18;  // Of the face, in the pixels that the detector gets.
   constexpr double kSizesInOneLook = 1.4;
   constexpr int kLargestSide = 320;
@@ -99,7 +99,8 @@ void look_at(int frame, std::span<const Absentee> absentees, const FrameSource& 
 
 // The surest few sightings of a track, as seeds for deep matching.
 std::vector<Portrait> cut_portraits(const Track& track, const FrameSource& frames) {
-  std::vector<Sighting> surest(std::min<int>(track.sightings.size(), 3));
+  constexpr int kPortraits = 3;
+  std::vector<Sighting> surest(std::min<int>(track.sightings.size(), kPortraits));
   std::ranges::partial_sort_copy(track.sightings, surest, std::greater{}, &Sighting::confidence, &Sighting::confidence);
   std::vector<Portrait> portraits;
   for (const Sighting& seen : surest)
@@ -108,21 +109,18 @@ std::vector<Portrait> cut_portraits(const Track& track, const FrameSource& frame
 }
 
 // Clutter fits one portrait here and another there. A place that most of them choose is a candidate.
-void match_deeply(std::span<const Portrait> portraits, const Picture& picture, Observation& observation) {
-  constexpr double kClutterScore = 0.45;
+void match_deeply(std::span<const Portrait> portraits, const Picture& picture, const DeepMatcher& matcher,
+                  Observation& observation) {
+  constexpr float kClutterScore = 0.4F;
   std::vector<const Portrait*> asking;
   for (const Portrait& portrait : portraits) asking.push_back(&portrait);
-  const auto findings = search_photo(picture, observation.faces, asking, *make_deep_matcher(Device::cpu), {});
+  const auto findings = search_photo(picture, observation.faces, asking, matcher, {});
   for (const Finding& finding : findings) {
-    double score = 0;
+    float score = 0;
     for (const Finding& other : findings) {
       if (iou(finding.elsewhere, other.elsewhere) > 0.5) score += other.elsewhere_score / findings.size();
     }
-    if (score < kClutterScore) continue;
-    observation.faces.push_back({.box = finding.elsewhere,
-                                 .score = static_cast<float>(score - 0.1),
-                                 .attire = measure_attire(picture, finding.elsewhere)});
-    return;
+    if (score >= kClutterScore) return add_face({finding.elsewhere, score}, picture, observation.faces);
   }
 }
 
@@ -131,18 +129,19 @@ void match_deeply(std::span<const Portrait> portraits, const Picture& picture, O
 void look_again(std::span<Observation> observations, std::span<const Event> events, std::span<const Track> tracks,
                 const FrameSource& frames, const FaceDetector& detector, const Means& means, const Progress& progress) {
   const Absentees absentees = find_absentees(observations, events, tracks);
-  std::vector<std::vector<Portrait>> portraits(tracks.size());
-  if (means.deep_look)
-    tbb::parallel_for<int>(0, tracks.size(),
-                           [&](int track) { portraits[track] = cut_portraits(tracks[track], frames); });
+  const auto matcher = make_deep_matcher(Device::cpu);  // These batches are too small to gain from a GPU.
+  std::vector<std::vector<Portrait>> portraits(means.match_deeply ? tracks.size() : 0);
+  tbb::parallel_for<int>(0, portraits.size(),
+                         [&](int track) { portraits[track] = cut_portraits(tracks[track], frames); });
   std::mutex reporting;
   std::size_t done = 0;
   tbb::parallel_for_each(absentees, [&](const auto& photo) {
     const auto& [frame, missing] = photo;
-    if (means.look_again) look_at(frame, missing, frames, detector, observations[frame]);
-    if (means.deep_look) {
+    if (means.detect_again) detect_again(frame, missing, frames, detector, observations[frame]);
+    if (means.match_deeply) {
       const Picture picture = frames.read(frame, kSearchedSide);
-      for (const Absentee& absentee : missing) match_deeply(portraits[absentee.track], picture, observations[frame]);
+      for (const Absentee& absentee : missing)
+        match_deeply(portraits[absentee.track], picture, *matcher, observations[frame]);
     }
     const std::scoped_lock lock(reporting);
     progress("Looking again", ++done, absentees.size());

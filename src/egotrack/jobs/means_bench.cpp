@@ -22,16 +22,16 @@ namespace fs = std::filesystem;
 
 // The second look costs most of the time, so the means that read no pixels are compared without it.
 constexpr std::pair<const char*, Means> kVariants[] = {
-    {"The default", {}},
-    {"With deep matching in the second look", {.deep_look = true}},
-    {"With deep matching as the only second look", {.look_again = false, .deep_look = true}},
-    {"No second look", {.look_again = false}},
-    {"No second look, nor face quality", {.quality = false, .look_again = false}},
-    {"No second look, nor hair and clothes", {.attire = false, .look_again = false}},
-    {"No second look, nor position", {.position = false, .look_again = false}},
-    {"No second look, nor seating", {.seating = false, .look_again = false}},
-    {"No second look, nor rival claims", {.exclusion = false, .look_again = false}},
-    {"No second look, nor handovers", {.handovers = false, .look_again = false}},
+    {"The detector looks again", {}},
+    {"The detector and deep matching look again", {.match_deeply = true}},
+    {"Deep matching looks again", {.detect_again = false, .match_deeply = true}},
+    {"No second look", {.detect_again = false}},
+    {"No second look, nor face quality", {.quality = false, .detect_again = false}},
+    {"No second look, nor hair and clothes", {.attire = false, .detect_again = false}},
+    {"No second look, nor position", {.position = false, .detect_again = false}},
+    {"No second look, nor seating", {.seating = false, .detect_again = false}},
+    {"No second look, nor rival claims", {.exclusion = false, .detect_again = false}},
+    {"No second look, nor handovers", {.handovers = false, .detect_again = false}},
 };
 
 void track_again(std::vector<Analysis> analyses, const FaceDetector& detector, const Means& means,

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "egotrack/bags/means.h"
 #include "egotrack/bags/options.h"
+#include "egotrack/models/model_set.h"
 
 namespace egotrack {
 
@@ -14,5 +16,8 @@ enum class Method {
 inline bool recognises_faces(Method method) { return method == Method::faces; }
 
 EbotOptions default_ebot_options(Method method);
+
+// Those that measure a gain with these models.
+Means default_means(const ModelSet& models);
 
 }  // namespace egotrack

@@ -164,7 +164,8 @@ class Run {
   EbotResult run_method(const Analysis& analysis, const FrameSource& photos, const Progress& progress) {
     const auto& [recording, observations, events, tracks] = analysis;
     if (settings_.method == Method::faces) {
-      return track_faces(observations, events, photos, observer().detector(), settings_.ebot, {}, progress);
+      return track_faces(observations, events, photos, observer().detector(), settings_.ebot,
+                         default_means(*study_.models()), progress);
     }
     const DeepSeedMatcher matcher(photos, observations, settings_.ebot, options_.device);
     return track_with_ebot(observations, events, matcher, settings_.ebot, progress);
