@@ -72,7 +72,8 @@ def accuracy(folders: Sequence[Path], plots: Path | None, options: Sequence[str]
     print_accuracy(tracked)
     if plots:
         plot_confidence_by_presence(tracked, plots / "ebot-confidence.svg")
-        plot_confidence_in_time(tracked[0], plots / "ebot-confidence-in-time.svg")
+        pair = min(tracked, key=lambda one: abs(len(one.bags) - 2))  # The paper shows two people.
+        plot_confidence_in_time(pair, plots / "ebot-confidence-in-time.svg")
 
 
 def repeat(chat: Path, photos: int, folder: Path) -> Path:
@@ -106,7 +107,7 @@ def main() -> None:
     commands = parser.add_subparsers(dest="command", required=True)
     command = commands.add_parser("accuracy")
     command.add_argument("folders", type=Path, nargs="+")
-    command.add_argument("--plots", type=Path, help="a folder for the confidence plots; one shows the first FOLDER")
+    command.add_argument("--plots", type=Path, help="a folder for the confidence plots")
     command = commands.add_parser("length")
     command.add_argument("chat", type=Path)
     command.add_argument("--photos", type=int, nargs="+", default=[25, 250, 2500])

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import matplotlib as mpl
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from bench.ebot_trace import Tracked
@@ -12,11 +11,9 @@ from bench.ebot_trace import Tracked
 IN_VIEW, HIDDEN = "#2a6fbb", "#d1495b"
 
 
-def finish(axes: Axes) -> None:
-    axes.spines[["top", "right"]].set_visible(False)
-
-
 def save(figure: Figure, file: Path) -> None:
+    for axes in figure.axes:
+        axes.spines[["top", "right"]].set_visible(False)
     with mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": ""}):  # Small, and the same from run to run.
         figure.savefig(file, metadata={"Date": None})
 
@@ -33,11 +30,12 @@ def plot_confidence_by_presence(chats: Sequence[Tracked], file: Path) -> None:
     axes = figure.subplots()
     for seen, name, colour in ((True, "Face in view", IN_VIEW), (False, "Hidden or away", HIDDEN)):
         label = f"{name} ({len(confidences[seen])})"
-        axes.hist(confidences[seen], 40, (0, 0.8), histtype="stepfilled", alpha=0.6, color=colour, label=label)
+        axes.hist(
+            confidences[seen], bins=40, range=(0, 0.8), histtype="stepfilled", alpha=0.6, color=colour, label=label
+        )
     axes.axvline(chats[0].trace["constants"]["occlusion-level"], color="black", linewidth=1, label="L")
     axes.set(xlabel="Frame confidence", ylabel="Prototypes' frames", xlim=(0, 0.8))
     axes.legend(frameon=False)
-    finish(axes)
     save(figure, file)
 
 
@@ -51,7 +49,6 @@ def plot_confidence_in_time(chat: Tracked, file: Path) -> None:
         axes.plot(hidden, [confidences[frame] for frame in hidden], "*", color=HIDDEN, ms=10, label="Hidden or away")
         axes.axhline(chat.trace["constants"]["occlusion-level"], color="black", linewidth=1, label="L")
         axes.set_ylabel(f"Prototype {number}")
-        finish(axes)
     rows[-1].set_xlabel("Frame")
     figure.legend(*rows[0].get_legend_handles_labels(), loc="outside upper center", ncols=3, frameon=False)
     save(figure, file)

@@ -158,6 +158,7 @@ std::vector<Bag> regroup(std::span<const Bag> bags, std::span<const Tracklet> tr
   std::map<int, Bag> by_label;
   for (int index = 0; index < tracklets.size(); ++index) by_label[labels[index]].push_back(index);
   std::vector<Bag> regrouped;
+  regrouped.reserve(by_label.size());
   for (auto& [label, bag] : by_label) regrouped.push_back(std::move(bag));
   return regrouped;
 }

@@ -85,8 +85,8 @@ float rescaled(double score, double background) {
 
 // Gives each seed its best place in each photo, but no detection to two of them.
 void choose_matches(Company& company, std::span<const Observation> observations, const EbotOptions& options) {
-  std::vector<float> backgrounds;
-  for (const Search& search : company.searches) backgrounds.push_back(background_level(search));
+  std::vector<float> backgrounds(company.searches.size());
+  std::ranges::transform(company.searches, backgrounds.begin(), background_level);
   for (int frame = company.reach.begin; frame < company.reach.end; ++frame) {
     if (frame == company.frame) continue;
     const auto& faces = observations[frame].faces;

@@ -29,7 +29,8 @@ class DeepSeedMatcher : public Matcher {
                                                .settled_score = 0.55,
                                                .regroup_rounds = 3,
                                                .vote_doubt = 2,
-                                               .vote_agreement = 1};
+                                               .vote_agreement = 1,
+                                               .short_gap = 4};
 
   void match(std::span<Tracklet> tracklets, const Progress& progress) const override;
 

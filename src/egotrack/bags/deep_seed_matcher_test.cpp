@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
 #include <atomic>
 #include <opencv2/imgproc.hpp>
 
@@ -78,8 +79,8 @@ Box place(int frame, double left) {
 }
 
 std::vector<int> frames_of(const Track& track) {
-  std::vector<int> frames;
-  for (const Sighting& sighting : track.sightings) frames.push_back(sighting.frame);
+  std::vector<int> frames(track.sightings.size());
+  std::ranges::transform(track.sightings, frames.begin(), &Sighting::frame);
   return frames;
 }
 

@@ -91,6 +91,15 @@ TEST(Ebot, FillsInMissedFacesAndLeavesOutAbsences) {
   EXPECT_EQ(Script(people).tracked(), people);
 }
 
+TEST(Ebot, AsksForHalfTheConfidenceInAShortGapBetweenSeeds) {
+  const Script script({"mDmmDmmmD.Dm"});
+  EbotOptions options = kOptions;
+  options.occlusion_level = 0.8;  // The script's matches score 0.5.
+  EXPECT_EQ(script.tracked(options), Lines{".D..D...D.D."});
+  options.short_gap = 2;
+  EXPECT_EQ(script.tracked(options), Lines{".DmmD...D.D."});
+}
+
 TEST(Ebot, DropsBagsWithFewOrSparseSeeds) {
   const Script script({"DDDDDDDDDDDDDDDDDDDD", "..DD................", "D.........D........D", "wwwwwwwwwwwwwwwwwwww"});
   EXPECT_EQ(script.tracked().size(), 1);

@@ -43,6 +43,8 @@ constexpr EbotConstant kConstants[] = {
     {"vote-agreement",
      "1 counts a vote by its overlap with the winning box; 0 counts it wherever it is, as in the paper",
      &EbotOptions::vote_agreement, 0, 1},
+    {"short-gap", "Halve L in a gap of up to this many photos between two of a bag's seeds (the paper: 0)",
+     &EbotOptions::short_gap, 0, 1000},
 };
 
 }  // namespace

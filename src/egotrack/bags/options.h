@@ -29,6 +29,7 @@ struct EbotOptions {
   double vote_fading = 0;      // Higher follows people who move, on the word of fewer seeds.
   double vote_doubt = 0;       // Higher adds fewer stray boxes to a small bag.
   double vote_agreement = 0;   // Higher tells a faint face, on which a bag agrees, from scattered clutter.
+  int short_gap = 0;           // Higher fills in more faint faces between a person's seeds.
 };
 
 // One field of EbotOptions, as users name and set it.

@@ -111,9 +111,9 @@ class PhotoSearch {
     cv::resize(picture_.bgr, scaled, size, 0, 0, cv::INTER_AREA);
 
     const auto masks = open_windows(window_grid(size.width, size.height, kSeedSide), scale, asking);
-    std::vector<Query> queries;
+    std::vector<Query> queries(asking.size());
     for (int query = 0; query < asking.size(); ++query) {
-      queries.push_back({&portraits_[asking[query]]->seed, masks[query], kPeaks});
+      queries[query] = {&portraits_[asking[query]]->seed, masks[query], kPeaks};
     }
     const auto peaks = matcher_.search(describe_in_any_light(scaled), queries);
     for (int query = 0; query < asking.size(); ++query) {

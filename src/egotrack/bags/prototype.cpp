@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "egotrack/bags/confidence.h"
 
@@ -15,6 +16,7 @@ constexpr double kSameFaceIou = 0.4;
 struct Ballot {
   const Match* seed = nullptr;
   std::vector<std::pair<const Match*, double>> matches;  // Of the seeds in other photos, each with its weight.
+  bool in_short_gap = false;                             // Between two near seeds, the person is probably still there.
 };
 
 // Equation 3, and the box with the largest summed IoU. A match on a face that another bag has won counts for nothing.
@@ -40,9 +42,10 @@ Vote count(const Ballot& ballot, std::span<const Box> won, const EbotOptions& op
     scores += weight * match->score * std::lerp(1.0, iou(match->box, winner->box), options.vote_agreement);
   }
   const float confidence = ballot.matches.empty() ? 0 : scores / weights;
+  const double level = options.occlusion_level / (ballot.in_short_gap ? 2 : 1);
   return {.match = {winner->box, confidence, winner->detection},
           .is_seed = ballot.seed != nullptr,
-          .occluded = !ballot.seed && confidence < options.occlusion_level};
+          .occluded = !ballot.seed && confidence < level};
 }
 
 // The bags take their boxes in turn: first those that have a seed in the photo, then the most confident.
@@ -83,10 +86,13 @@ std::vector<Prototype> extract_prototypes(std::span<const Bag> bags, std::span<c
   for (int bag = 0; bag < bags.size(); ++bag) {
     const FrameRange frames{tracklets[bags[bag].front()].frames.begin, tracklets[bags[bag].back()].frames.end};
     prototypes.push_back({frames, std::vector<Vote>(frames.size())});
+    int last_seed = tracklets[bags[bag].front()].seed.frame;
     for (const int member : bags[bag]) {
       const Tracklet& tracklet = tracklets[member];
+      const FrameRange gap{std::exchange(last_seed, tracklet.seed.frame) + 1, tracklet.seed.frame};
       for (int frame = tracklet.frames.begin; frame < tracklet.frames.end; ++frame) {
         Ballot& ballot = ballots[frame][bag];
+        ballot.in_short_gap |= gap.contains(frame) && gap.size() <= options.short_gap;
         if (frame == tracklet.seed.frame) {
           ballot.seed = &tracklet.at(frame);
         } else {
