@@ -64,8 +64,9 @@ std::array<float, 3> log_median(const cv::Mat& bgr) {
   for (int channel = 0; channel < 3; ++channel) {
     cv::Mat plane;
     cv::extractChannel(bgr, plane, channel);
-    std::nth_element(plane.data, plane.data + plane.total() / 2, plane.data + plane.total());
-    logs[channel] = std::log(plane.data[plane.total() / 2] + kNoiseLevel);
+    uchar* const median = plane.data + plane.total() / 2;
+    std::nth_element(plane.data, median, plane.data + plane.total());
+    logs[channel] = std::log(*median + kNoiseLevel);
   }
   return logs;
 }

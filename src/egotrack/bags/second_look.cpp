@@ -103,6 +103,7 @@ std::vector<Portrait> cut_portraits(const Track& track, const FrameSource& frame
   std::vector<Sighting> surest(std::min<int>(track.sightings.size(), kPortraits));
   std::ranges::partial_sort_copy(track.sightings, surest, std::greater{}, &Sighting::confidence, &Sighting::confidence);
   std::vector<Portrait> portraits;
+  portraits.reserve(surest.size());
   for (const Sighting& seen : surest)
     portraits.push_back(cut_portrait(frames.read(seen.frame, kSearchedSide), seen.face));
   return portraits;

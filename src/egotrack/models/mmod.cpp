@@ -16,8 +16,8 @@ namespace egotrack {
 namespace {
 
 constexpr int decoded_side = 640;
-// This sets both the time and the smallest face: a thirteenth of the width of a 4:3 picture.
-constexpr double largest_level_pixels = 864 * 648;
+// This sets both the time and the smallest face: a twelfth of the width of a 4:3 picture.
+constexpr double largest_level_pixels = 768 * 576;
 constexpr int window = 80;
 constexpr int smallest_level_side = 60;  // Any smaller is all border, where even a blank picture scores.
 

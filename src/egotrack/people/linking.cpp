@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "egotrack/bags/mean_face.h"
 #include "egotrack/people/likeness.h"
 #include "egotrack/people/nearest.h"
 
@@ -15,7 +16,7 @@ namespace {
 
 constexpr int kCandidates = 8;        // Of each person, in one round.
 constexpr double kLeastCosine = 0.3;  // No pair under this is joined or suggested.
-constexpr double kSuggestedMargin = -0.1;
+constexpr double kSuggestedSimilarity = kSamePersonCosine - 0.1;
 
 // In order of first appearance.
 std::vector<TrackRef> list_tracks(std::span<const Analysis> analyses) {
@@ -91,9 +92,8 @@ class Groups {
       std::ranges::sort(linking.persons.emplace_back(numbers[index], groups_[index].tracks).tracks);
     }
     for (const auto& [a, b] : unjoined) {
-      if (margin_of(a, b) < kSuggestedMargin) continue;
-      linking.suggestions.emplace_back(numbers[a], numbers[b],
-                                       face_similarity(groups_[a].likeness, groups_[b].likeness));
+      const double similarity = face_similarity(groups_[a].likeness, groups_[b].likeness);
+      if (similarity >= kSuggestedSimilarity) linking.suggestions.emplace_back(numbers[a], numbers[b], similarity);
     }
     std::ranges::stable_sort(linking.suggestions, std::greater{}, &Suggestion::similarity);
     return linking;
