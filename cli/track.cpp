@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "command.h"
+#include "egotrack/output/wording.h"
 
 namespace egotrack::cli {
 namespace {
@@ -13,17 +14,6 @@ using Json = nlohmann::ordered_json;
 
 constexpr std::size_t kListedLines = 10;  // The report and --json list everything.
 
-std::string count(std::size_t number, std::string_view one, std::string_view many = {}) {
-  if (number == 1) return std::format("1 {}", one);
-  return many.empty() ? std::format("{} {}s", number, one) : std::format("{} {}", number, many);
-}
-
-std::string hours_and_minutes(double seconds) {
-  if (seconds < 60) return std::format("{:.0f} s", seconds);
-  const long minutes = std::lround(seconds / 60);
-  return minutes < 60 ? std::format("{} min", minutes) : std::format("{} h {} min", minutes / 60, minutes % 60);
-}
-
 std::string describe(const RecordingSummary& recording) {
   std::string work;
   if (!recording.tracked) {
@@ -31,10 +21,10 @@ std::string describe(const RecordingSummary& recording) {
   } else if (recording.photos_observed == 0) {
     work = " (tracked again)";
   } else if (recording.photos_observed < recording.photos) {
-    work = std::format(" ({} read in this run)", count(recording.photos_observed, "photo"));
+    work = std::format(" ({} read in this run)", counted(recording.photos_observed, "photo"));
   }
-  return std::format("{}: {}, {}, {}{}\n", recording.name, count(recording.photos, "photo"),
-                     count(recording.events, "event"), count(recording.tracks, "track"), work);
+  return std::format("{}: {}, {}, {}{}\n", recording.name, counted(recording.photos, "photo"),
+                     counted(recording.events, "event"), counted(recording.tracks, "track"), work);
 }
 
 std::string as_text(const TrackSummary& summary) {
@@ -43,7 +33,7 @@ std::string as_text(const TrackSummary& summary) {
   for (const RecordingSummary& recording : summary.recordings) {
     if (lists_all || recording.tracked) text += describe(recording);
   }
-  if (!summary.damaged.empty()) text += std::format("Skipped {}:\n", count(summary.damaged.size(), "damaged photo"));
+  if (!summary.damaged.empty()) text += std::format("Skipped {}:\n", counted(summary.damaged.size(), "damaged photo"));
   for (const DamagedPhoto& photo : summary.damaged | std::views::take(kListedLines)) {
     text += std::format("  {}: {}\n", photo.file.string(), photo.cause);
   }
@@ -51,11 +41,16 @@ std::string as_text(const TrackSummary& summary) {
   for (const std::string& notice : summary.notices) text += notice + '\n';
 
   const OutputSummary& outputs = summary.outputs;
-  text += std::format("{} and {}, in {}. ", count(outputs.companions, "companion"),
-                      count(outputs.passers_by, "passer-by", "passers-by"), count(outputs.encounters, "encounter"));
+  if (outputs.things > 0) {
+    text +=
+        std::format("Set apart, and shown in the report: {}.\n",
+                    counted(outputs.things, "thing that only looks like a face", "things that only look like faces"));
+  }
+  text += std::format("{} and {}, in {}. ", counted(outputs.companions, "companion"),
+                      counted(outputs.passers_by, "passer-by", "passers-by"), counted(outputs.encounters, "encounter"));
   text += outputs.recorded_s && outputs.usable_s
-              ? std::format("Recorded {}, of which {} is usable.\n", hours_and_minutes(*outputs.recorded_s),
-                            hours_and_minutes(*outputs.usable_s))
+              ? std::format("Recorded {}, of which {} is usable.\n", spoken_duration(outputs.recorded_s),
+                            spoken_duration(outputs.usable_s))
               : "The recorded time is unknown.\n";
   return text + std::format("Report: {}\n", outputs.report.string());
 }
@@ -66,6 +61,7 @@ Json as_json(const TrackSummary& summary) {
   Json json{{"report", outputs.report.string()},
             {"companions", outputs.companions},
             {"passers_by", outputs.passers_by},
+            {"things", outputs.things},
             {"encounters", outputs.encounters},
             {"recorded_s", seconds(outputs.recorded_s)},
             {"usable_s", seconds(outputs.usable_s)},

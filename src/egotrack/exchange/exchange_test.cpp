@@ -86,11 +86,11 @@ TEST_F(Exchange, NamesWhatIsWrongWithAMotFile) {
   }
 }
 
-TEST_F(Exchange, WritesMotByFrameAndPersonCountingFromOne) {
+TEST_F(Exchange, WritesMotByFrameAndPersonCountingFromOneWithoutThings) {
   const Track early{.sightings = {{0, {0, 0, 10, 20}, 0.5}, {1, {1.25, 2, 10, 20}, 1}}};
   const Track late{.sightings = {{1, {50, 60, 5, 5}, 0.25}}};
-  const std::vector<Analysis> analyses{{}, {.tracks = {early, late, late}}};
-  const std::vector<Person> persons{{9, {{1, 0}}}, {4, {{1, 1}}}};
+  const std::vector<Analysis> analyses{{}, {.tracks = {early, late, late, late}}};
+  const std::vector<Person> persons{{9, {{1, 0}}}, {4, {{1, 1}}}, {.number = 5, .tracks = {{1, 3}}, .thing = true}};
 
   const auto recordings = people_by_recording(analyses, persons);
   EXPECT_TRUE(mot_rows(recordings[0]).empty());

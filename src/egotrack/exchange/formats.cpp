@@ -9,6 +9,7 @@ std::vector<PeopleInRecording> people_by_recording(std::span<const Analysis> ana
   std::vector<PeopleInRecording> recordings;
   for (const Analysis& analysis : analyses) recordings.push_back({&analysis});
   for (const Person& person : persons) {
+    if (person.thing) continue;
     for (const auto [recording, track] : person.tracks) {
       recordings[recording].tracks.push_back({person.number, &analyses[recording].tracks[track]});
     }

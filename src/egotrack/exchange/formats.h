@@ -21,7 +21,7 @@ struct PeopleInRecording {
   std::vector<PersonTrack> tracks;
 };
 
-// One for each analysis.
+// One for each analysis. Things are left out.
 std::vector<PeopleInRecording> people_by_recording(std::span<const Analysis> analyses, std::span<const Person> persons);
 
 struct ExportFormat {

@@ -42,10 +42,11 @@ Profile Findings::profile_of(const Person& person, Presence presence) const {
 
 void Findings::place(const Profile& profile) {
   for (const TrackRef ref : profile.tracks) appearances_[ref.recording][track(ref).event].push_back({ref, &profile});
+  if (profile.presence.kind == Kind::thing) return;
   for (const Encounter& encounter : profile.presence.encounters) {
     auto& company = company_[encounter.recording];
     for (const int frame : encounter.seen) company[frame].anyone_in_view = true;
-    if (!profile.presence.companion) continue;
+    if (profile.presence.kind != Kind::companion) continue;
     for (int frame = encounter.frames.begin; frame < encounter.frames.end; ++frame) ++company[frame].companions;
   }
 }

@@ -44,7 +44,7 @@ class Findings {
   const Track& track(TrackRef track) const { return analysis(track.recording).tracks[track.track]; }
   const Timeline& timeline(int recording) const { return timelines_[recording]; }
 
-  // Everyone who was seen, by number.
+  // Everyone who was seen, and the things, by number.
   const std::vector<Profile>& profiles() const { return profiles_; }
   // The tracks of an event, by person.
   const std::vector<Appearance>& appearances(int recording, int event) const { return appearances_[recording][event]; }

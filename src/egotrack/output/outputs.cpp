@@ -23,7 +23,11 @@ OutputSummary write_outputs(const Results& results, const std::filesystem::path&
                         .usable_s = use.recorded.seconds() ? use.usable.seconds() : Seconds{},
                         .report = write("report.html", write_report)};
   for (const Profile& profile : findings.profiles()) {
-    ++(profile.presence.companion ? summary.companions : summary.passers_by);
+    if (profile.presence.kind == Kind::thing) {
+      ++summary.things;
+      continue;
+    }
+    ++(profile.presence.kind == Kind::companion ? summary.companions : summary.passers_by);
     summary.encounters += profile.presence.encounters.size();
   }
   return summary;

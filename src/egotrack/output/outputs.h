@@ -8,7 +8,8 @@ namespace egotrack {
 
 // What a command's closing summary says.
 struct OutputSummary {
-  int companions = 0, passers_by = 0, encounters = 0;
+  int companions = 0, passers_by = 0, things = 0;
+  int encounters = 0;  // With people.
   Seconds recorded_s, usable_s;
   std::filesystem::path report;
 };

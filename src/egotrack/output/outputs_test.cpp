@@ -83,6 +83,18 @@ TEST_F(Outputs, AnEncounterCrossesEventsAndMidnight) {
   EXPECT_EQ(rows(write_people), "1,companion,2,\"2025-03-03;2025-03-04\",\"day\",1,4.000,3.000,6,0,\"\"\n");
 }
 
+TEST_F(Outputs, AThingIsListedAndShownButCountsAsNobody) {
+  add_recording(6, kMidnightS);
+  add_track(1, {0, 6});
+  persons[0].thing = true;
+  EXPECT_TRUE(rows(write_people).starts_with("1,thing,"));
+  EXPECT_TRUE(rows(write_events).ends_with(",0,0,\"\",3.000\n"));
+  EXPECT_EQ(count_in_report("Thing 1"), 2);
+  EXPECT_EQ(count_in_report(kFaceAddress), 1 + 6);
+  EXPECT_EQ(count_in_report("<p class=\"remark\">Nobody seen"), 1);
+  EXPECT_EQ(count_in_report("Person 1") + count_in_report("Passer-by 1") + count_in_report("<span>Passers-by"), 0);
+}
+
 TEST_F(Outputs, AnUndatedRecordingShowsNoDate) {
   add_recording(6, 3600, TimeSource::name).recording.dated = false;
   add_track(1, {0, 6});

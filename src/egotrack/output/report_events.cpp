@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <format>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
@@ -45,6 +46,11 @@ class Allowance {
   bool photos_thinned_ = false;
 };
 
+const char* title_of(Kind kind) {
+  if (kind == Kind::thing) return "Thing";
+  return kind == Kind::companion ? "Person" : "Passer-by";
+}
+
 Json strip(const Findings& findings, const Appearance& appearance, int allowed) {
   const Track& track = findings.track(appearance.track);
   const Recording& recording = findings.analysis(appearance.track.recording).recording;
@@ -61,9 +67,11 @@ Json strip(const Findings& findings, const Appearance& appearance, int allowed) 
                      {"filled", !sighting.detection},
                      {"confidence", std::format("{:.2f}", sighting.confidence)}});
   }
+  const Kind kind = appearance.profile->presence.kind;
   return {{"number", appearance.profile->presence.person},
           {"hue", hue_of(*appearance.profile)},
-          {"companion", appearance.profile->presence.companion},
+          {"companion", kind == Kind::companion},
+          {"title", title_of(kind)},
           {"confidence", std::format("{:.2f}", track.confidence)},
           {"sightings", counted(all.size(), "face")},
           {"filled", std::ranges::count_if(track.sightings, [](const Sighting& one) { return !one.detection; })},
@@ -71,8 +79,8 @@ Json strip(const Findings& findings, const Appearance& appearance, int allowed) 
           {"faces", std::move(faces)}};
 }
 
-// An event without a track can still lie within an encounter, and one without a usable photo says nothing.
-const char* without_tracks(const TimeUse& use) {
+// An event without anyone's track can still lie within an encounter, and one without a usable photo says nothing.
+const char* without_people(const TimeUse& use) {
   if (use.usable.photos == 0) return "No usable photo: who was there is unknown";
   return use.nobody_seen.photos == use.usable.photos ? "Nobody seen" : "No face seen, but an encounter runs through it";
 }
@@ -88,12 +96,13 @@ Json event_card(const Findings& findings, int recording, int index, Allowance& a
     if (address.empty()) continue;
     photos.push_back({{"address", std::move(address)}, {"file", valid_utf8(analysis.recording.frames[frame].file)}});
   }
-  Json strips = Json::array(), passing = Json::array();
+  std::map<Kind, std::vector<Json>> by_kind;
   for (const Appearance& appearance : findings.appearances(recording, index)) {
-    (appearance.profile->presence.companion ? strips : passing)
-        .push_back(strip(findings, appearance, allowance.next_faces()));
+    by_kind[appearance.profile->presence.kind].push_back(strip(findings, appearance, allowance.next_faces()));
   }
-  std::ranges::move(passing, std::back_inserter(strips));
+  const bool anyone = by_kind.contains(Kind::companion) || by_kind.contains(Kind::passer_by);
+  Json strips = Json::array();
+  for (auto& [kind, of_kind] : by_kind) std::ranges::move(of_kind, std::back_inserter(strips));
   return {{"number", index + 1},
           {"anchor", event_anchor(findings, recording, event.begin)},
           {"when", stretch_label(findings, recording, event)},
@@ -101,7 +110,7 @@ Json event_card(const Findings& findings, int recording, int index, Allowance& a
           {"size", counted(event.size(), "photo")},
           {"unusable", use.unusable.photos},
           {"damaged", use.damaged.photos},
-          {"remark", strips.empty() ? without_tracks(use) : ""},
+          {"remark", anyone ? "" : without_people(use)},
           {"photos", std::move(photos)},
           {"strips", std::move(strips)}};
 }

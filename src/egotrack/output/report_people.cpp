@@ -16,6 +16,7 @@ namespace {
 constexpr int kFirstScreenCompanions = 12;
 constexpr int kListedCompanions = 500;
 constexpr int kListedPassersBy = 300;
+constexpr int kListedThings = 100;
 constexpr int kListedSuggestions = 40;
 constexpr int kListedEncounters = 3;  // On a companion's card.
 constexpr int kComparedFaces = 3;     // Of each person in a suggested pair.
@@ -91,6 +92,23 @@ Json companion_card(const Findings& findings, const Profile& profile, double lon
   return card;
 }
 
+std::vector<const Profile*> of_kind(const Findings& findings, Kind kind) {
+  std::vector<const Profile*> profiles;
+  for (const Profile& profile : findings.profiles()) {
+    if (profile.presence.kind == kind) profiles.push_back(&profile);
+  }
+  return profiles;
+}
+
+Json gallery(const Findings& findings, Kind kind, int most) {
+  const std::vector<const Profile*> profiles = of_kind(findings, kind);
+  Json listed = Json::array();
+  for (int index = 0; index < std::min<int>(profiles.size(), most); ++index) {
+    listed.push_back(badge(findings, *profiles[index], 1));
+  }
+  return {{"count", profiles.size()}, {"listed", listed}, {"more", profiles.size() - listed.size()}};
+}
+
 Json suggested_pairs(const Findings& findings) {
   std::map<int, const Profile*> by_number;
   for (const Profile& profile : findings.profiles()) by_number[profile.presence.person] = &profile;
@@ -111,30 +129,23 @@ Json suggested_pairs(const Findings& findings) {
 }  // namespace
 
 Json people(const Findings& findings) {
-  std::vector<const Profile*> companions, passers_by;
-  for (const Profile& profile : findings.profiles()) {
-    (profile.presence.companion ? companions : passers_by).push_back(&profile);
-  }
+  std::vector<const Profile*> companions = of_kind(findings, Kind::companion);
   std::ranges::stable_sort(companions, std::greater{}, [](const Profile* profile) {
     return std::pair(profile->whole.timed_s, profile->in_view.photos);
   });
 
-  Json first = Json::array(), others = Json::array(), passing = Json::array();
+  Json first = Json::array(), others = Json::array();
   for (int rank = 0; rank < std::min<int>(companions.size(), kListedCompanions); ++rank) {
     (rank < kFirstScreenCompanions ? first : others)
         .push_back(companion_card(findings, *companions[rank], companions.front()->whole.timed_s));
-  }
-  for (int index = 0; index < std::min<int>(passers_by.size(), kListedPassersBy); ++index) {
-    passing.push_back(badge(findings, *passers_by[index], 1));
   }
   const Json pairs = suggested_pairs(findings);
   return {{"companions", companions.size()},
           {"first_companions", first},
           {"other_companions", others},
           {"more_companions", companions.size() - first.size() - others.size()},
-          {"passers_by", passers_by.size()},
-          {"passing", passing},
-          {"more_passers_by", passers_by.size() - passing.size()},
+          {"passers_by", gallery(findings, Kind::passer_by, kListedPassersBy)},
+          {"things", gallery(findings, Kind::thing, kListedThings)},
           {"pairs", pairs},
           {"more_pairs", findings.results().suggestions.size() - pairs.size()}};
 }

@@ -120,9 +120,9 @@ void add_people(Json& chart, const Findings& findings, const Axis& axis, int rec
   std::vector<std::pair<int, Json>> lanes;
   std::vector<int> passing;
   for (const Profile& profile : findings.profiles()) {
-    if (!profile.recordings.contains(recording)) continue;
+    if (profile.presence.kind == Kind::thing || !profile.recordings.contains(recording)) continue;
     const auto encounters = std::ranges::equal_range(profile.presence.encounters, recording, {}, &Encounter::recording);
-    if (!profile.presence.companion) {
+    if (profile.presence.kind == Kind::passer_by) {
       for (const Encounter& encounter : encounters) std::ranges::copy(encounter.seen, std::back_inserter(passing));
       continue;
     }

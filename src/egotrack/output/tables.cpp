@@ -12,7 +12,10 @@
 namespace egotrack {
 namespace {
 
-std::string_view kind_of(const Profile& profile) { return profile.presence.companion ? "companion" : "passer-by"; }
+std::string_view kind_of(const Profile& profile) {
+  if (profile.presence.kind == Kind::thing) return "thing";
+  return profile.presence.kind == Kind::companion ? "companion" : "passer-by";
+}
 
 void append(std::string& list, std::string_view item) {
   if (!list.empty()) list += ';';
@@ -56,9 +59,9 @@ void put_company(CsvWriter& csv, const std::vector<Appearance>& appearances, con
   int companions = 0, passers_by = 0;
   std::string numbers;
   for (const Profile* previous = nullptr; const auto& [track, profile] : appearances) {
-    if (profile == previous) continue;
+    if (profile == previous || profile->presence.kind == Kind::thing) continue;
     previous = profile;
-    ++(profile->presence.companion ? companions : passers_by);
+    ++(profile->presence.kind == Kind::companion ? companions : passers_by);
     append(numbers, std::to_string(profile->presence.person));
   }
   csv.count(companions).count(passers_by).text(numbers);

@@ -51,6 +51,13 @@ bool makes_a_companion(const Tally& in_view, const EncounterOptions& options) {
   return in_view.photos >= options.companion_photos && (!in_view_s || *in_view_s >= options.companion_s);
 }
 
+Kind kind_of(const Person& person, std::span<const Encounter> encounters, const EncounterOptions& options) {
+  if (person.thing) return Kind::thing;
+  const bool stayed = std::ranges::any_of(
+      encounters, [&](const Encounter& encounter) { return makes_a_companion(encounter.in_view, options); });
+  return stayed ? Kind::companion : Kind::passer_by;
+}
+
 }  // namespace
 
 void EncounterOptions::check() const {
@@ -73,9 +80,8 @@ std::vector<Presence> find_encounters(std::span<const Analysis> analyses, std::s
   presences.reserve(persons.size());
   for (const Person& person : persons) {
     auto encounters = encounters_of(person, analyses, timelines, options.max_gap_s);
-    const bool companion = std::ranges::any_of(
-        encounters, [&](const Encounter& encounter) { return makes_a_companion(encounter.in_view, options); });
-    presences.push_back({person.number, companion, std::move(encounters)});
+    const Kind kind = kind_of(person, encounters, options);
+    presences.push_back({person.number, kind, std::move(encounters)});
   }
   return presences;
 }

@@ -31,10 +31,12 @@ struct Encounter {
   Tally in_view;          // Of the frames with a sighting.
 };
 
+enum class Kind { companion, passer_by, thing };
+
 // When, and for how long, one person was there.
 struct Presence {
   int person = 0;  // Their number.
-  bool companion = false;
+  Kind kind = Kind::passer_by;
   std::vector<Encounter> encounters;  // By recording, then in time order.
 };
 

@@ -87,16 +87,16 @@ TEST(Encounters, AShortPauseIsBridgedWithoutItsTimeAndALongOneIsNot) {
 }
 
 TEST(Encounters, ACompanionNeedsBothTheTimeAndThePhotosInOneEncounter) {
-  EXPECT_TRUE(presence_of(paced(40, 30), {0, 3, 10, 11, 30}).companion);
-  EXPECT_FALSE(presence_of(paced(40, 300), {0, 1, 2}).companion);
-  EXPECT_FALSE(presence_of(paced(40, 0.5), {0, 1, 2, 3, 4, 5, 6, 7}).companion);
-  EXPECT_FALSE(presence_of(paced(200, 30), {0, 1, 2, 100, 101, 102}).companion);
-  EXPECT_TRUE(presence_of(paced(40, 30), {7}, {.companion_s = 30, .companion_photos = 1}).companion);
+  EXPECT_EQ(presence_of(paced(40, 30), {0, 3, 10, 11, 30}).kind, Kind::companion);
+  EXPECT_EQ(presence_of(paced(40, 300), {0, 1, 2}).kind, Kind::passer_by);
+  EXPECT_EQ(presence_of(paced(40, 0.5), {0, 1, 2, 3, 4, 5, 6, 7}).kind, Kind::passer_by);
+  EXPECT_EQ(presence_of(paced(200, 30), {0, 1, 2, 100, 101, 102}).kind, Kind::passer_by);
+  EXPECT_EQ(presence_of(paced(40, 30), {7}, {.companion_s = 30, .companion_photos = 1}).kind, Kind::companion);
 }
 
 TEST(Encounters, WithoutTimesCountPhotosAndHaveNoDuration) {
   const Presence presence = presence_of(paced(100, 0, TimeSource::none), {0, 1, 2, 3, 10, 90});
-  EXPECT_TRUE(presence.companion);
+  EXPECT_EQ(presence.kind, Kind::companion);
   ASSERT_EQ(presence.encounters.size(), 2);
   EXPECT_EQ(presence.encounters[0].whole.seconds(), std::nullopt);
   EXPECT_EQ(presence.encounters[0].in_view.photos, 5);

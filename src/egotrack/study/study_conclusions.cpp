@@ -126,10 +126,13 @@ std::vector<PastSighting> Study::past_sightings() const {
 Linking Study::linking() const {
   const std::vector<RecordingId> recordings = tracked_recordings();
   Linking linking;
-  for (Sql rows(*database_, "SELECT person, recording, number FROM tracks WHERE person NOT NULL ORDER BY 1, 2, 3");
+  for (Sql rows(*database_,
+                "SELECT person, thing, recording, tracks.number FROM tracks JOIN persons ON person = persons.number "
+                "ORDER BY 1, 3, 4");
        rows.next_row();) {
     const int number = rows.read<int>();
     if (linking.persons.empty() || linking.persons.back().number != number) linking.persons.push_back({number});
+    linking.persons.back().thing = rows.read<bool>();
     linking.persons.back().tracks.push_back({index_of(rows.read<RecordingId>(), recordings), rows.read<int>()});
   }
   for (Sql rows(*database_, "SELECT person, other, similarity FROM suggestions ORDER BY rowid"); rows.next_row();) {
@@ -143,10 +146,10 @@ void Study::save_linking(const Linking& linking) {
   SQLite::Transaction transaction(*database_);
   database_->exec("DELETE FROM suggestions; DELETE FROM persons");
 
-  Sql insert_person(*database_, "INSERT INTO persons (number) VALUES (?)");
+  Sql insert_person(*database_, "INSERT INTO persons (number, thing) VALUES (?, ?)");
   Sql assign(*database_, "UPDATE tracks SET person = ? WHERE recording = ? AND number = ?");
   for (const Person& person : linking.persons) {
-    insert_person.run(person.number);
+    insert_person.run(person.number, person.thing);
     for (const TrackRef ref : person.tracks) assign.run(person.number, recordings.at(ref.recording), ref.track);
   }
   Sql insert_suggestion(*database_, "INSERT INTO suggestions (person, other, similarity) VALUES (?, ?, ?)");

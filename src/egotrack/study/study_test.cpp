@@ -41,7 +41,7 @@ class StudyTest : public testing::Test {
     study.save_observations(id, std::vector{frame_with_face(0, 10), frame_with_face(1, 20)});
     const Track track{0, {{0, {10, 2, 30, 40}, 0.5F, 0}, {1, {100, 2, 30, 40}, 0.25F, {}}}, 0.75F};
     study.save_tracks(id, std::vector<Event>{{0, 2}}, {&track, 1}, {{{{0, 1}, "filled"}}, {{1, "photo"}}});
-    study.save_linking({.persons = {{7, {{0, 0}}}}});
+    study.save_linking({.persons = {{7, {{0, 0}}, true}}});
   }
   void TearDown() override { fs::remove_all(folder); }
 
@@ -67,6 +67,7 @@ TEST_F(StudyTest, GivesBackWhatItWasGiven) {
   EXPECT_EQ(tracks.at(0).sightings.at(1).detection, std::nullopt);
   EXPECT_EQ(tracks.at(0).sightings.at(1).face, (Box{100, 2, 30, 40}));
   EXPECT_EQ(study.linking().persons.at(0).number, 7);
+  EXPECT_TRUE(study.linking().persons.at(0).thing);
   EXPECT_EQ(study.next_person_number(), 8);
 
   EXPECT_EQ(study.face_picture(id, 0, 0), std::string("j\0pg", 4));
