@@ -8,13 +8,15 @@
 #include <opencv2/imgproc.hpp>
 
 #include "egotrack/media/pictures.h"
+#include "egotrack/models/alignment.h"
 
 namespace egotrack {
 namespace {
 
 // Studies store attires, so a change to this layout needs a migration.
-enum Part { kSkin = 0, kHair = 4, kClothes = 8, kHead = 12 };
+enum Part { kSkin = 0, kHair = 4, kClothes = 8, kHead = 12, kBackdrop = 54 };
 constexpr int kHeadColumns = 6, kHeadRows = 7;
+static_assert(kHead + kHeadColumns * kHeadRows == kBackdrop);
 
 // In face heights from the face's centre.
 constexpr Box kSurround{-0.6, -0.7, 1.2, 2.2}, kHeadArea{-0.6, -0.7, 1.2, 1.4};
@@ -71,22 +73,58 @@ std::array<float, 3> log_median(const cv::Mat& bgr) {
   return logs;
 }
 
-// Of mean 0 and length 1.
-cv::Mat coarse_head(const cv::Mat& bgr) {
+cv::Mat coarse_logs(const cv::Mat& bgr, cv::Size cells) {
   cv::Mat grey;
   cv::cvtColor(bgr, grey, cv::COLOR_BGR2GRAY);
   grey.convertTo(grey, CV_32F, 1, kNoiseLevel);
   cv::log(grey, grey);
-  cv::resize(grey, grey, {kHeadColumns, kHeadRows}, 0, 0, cv::INTER_AREA);
+  cv::resize(grey, grey, cells, 0, 0, cv::INTER_AREA);
+  return grey;
+}
+
+// Of mean 0 and length 1.
+cv::Mat coarse_head(const cv::Mat& bgr) {
+  cv::Mat grey = coarse_logs(bgr, {kHeadColumns, kHeadRows});
   cv::normalize(grey - cv::mean(grey), grey);
   return grey;
+}
+
+// The steps in lightness between cells beside and above the head, of length 1. It ends above the shoulders, which move
+// with the head.
+std::vector<float> measure_backdrop(const Picture& picture, const Landmarks& landmarks) {
+  constexpr int kPixelsPerCell = 6;
+  constexpr Box kFaceCells{3, 2.7, 2, 2.9};
+  const cv::Rect all_cells(0, 0, 8, 5), head_cells(2, 2, 4, 3);
+
+  const Landmarks upright = landmarks_of({.box = kFaceCells.scaled(kPixelsPerCell)});
+  cv::Mat bgr;
+  cv::warpAffine(picture.bgr, bgr, similarity_transform(upright, landmarks) * picture.scale(),
+                 all_cells.size() * kPixelsPerCell, cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, cv::BORDER_REPLICATE);
+  const cv::Mat_<float> cells = coarse_logs(bgr, all_cells.size());
+
+  std::vector<float> backdrop;
+  for (const cv::Point way : {cv::Point(1, 0), cv::Point(0, 1)}) {
+    std::vector<float> steps;
+    for (cv::Point cell; cell.y + way.y < cells.rows; ++cell.y) {
+      for (cell.x = 0; cell.x + way.x < cells.cols; ++cell.x) {
+        if (!head_cells.contains(cell) && !head_cells.contains(cell + way))
+          steps.push_back(cells(cell + way) - cells(cell));
+      }
+    }
+    // An even slope of light, or one long edge, looks the same wherever the head is. So the slope is taken out, and a
+    // square root lets fainter detail count.
+    const float slope = cv::mean(steps)[0];
+    for (const float step : steps) backdrop.push_back(std::copysign(std::sqrt(std::abs(step - slope)), step - slope));
+  }
+  cv::normalize(backdrop, backdrop);
+  return backdrop;
 }
 
 }  // namespace
 
 double face_height(const Box& face) { return std::max(face.height, 1.25 * face.width); }
 
-std::vector<float> measure_attire(const Picture& picture, const Box& face) {
+std::vector<float> measure_attire(const Picture& picture, const Box& face, const std::optional<Landmarks>& landmarks) {
   const auto in_picture = [&](const Box& area) {
     const Box box = area.scaled(face_height(face));
     return Box{face.centre().x + box.left, face.centre().y + box.top, box.width, box.height};
@@ -102,12 +140,18 @@ std::vector<float> measure_attire(const Picture& picture, const Box& face) {
   }
   const cv::Mat head = coarse_head(surround(pixels_of(kHeadArea)));
   attire.insert(attire.end(), head.begin<float>(), head.end<float>());
+  if (landmarks) std::ranges::copy(measure_backdrop(picture, *landmarks), std::back_inserter(attire));
   return attire;
 }
 
 double head_correlation(std::span<const float> a, std::span<const float> b) {
   if (a.empty() || b.empty()) return 0;
-  return std::inner_product(a.begin() + kHead, a.end(), b.begin() + kHead, 0.0F);
+  return std::inner_product(a.begin() + kHead, a.begin() + kBackdrop, b.begin() + kHead, 0.0F);
+}
+
+double backdrop_correlation(std::span<const float> a, std::span<const float> b) {
+  if (a.size() <= kBackdrop || a.size() != b.size()) return 0;
+  return std::inner_product(a.begin() + kBackdrop, a.end(), b.begin() + kBackdrop, 0.0F);
 }
 
 std::optional<Point> clothes_hue(std::span<const float> attire) {

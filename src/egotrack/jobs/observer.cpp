@@ -29,7 +29,7 @@ Observation Observer::observe(const Picture& picture, std::optional<std::vector<
   }
   if (!embedder_) return observation;
   for (Detection& face : observation.faces) {
-    face.attire = measure_attire(picture, face.box);
+    face.attire = measure_attire(picture, face.box, is_clear(face) ? face.landmarks : std::nullopt);
     if (is_clear(face)) embedder_->embed(picture, face);
   }
   return observation;

@@ -10,6 +10,7 @@
 #include "egotrack/bags/mean_face.h"
 #include "egotrack/people/likeness.h"
 #include "egotrack/people/nearest.h"
+#include "egotrack/people/things.h"
 
 namespace egotrack {
 namespace {
@@ -132,13 +133,22 @@ class Groups {
   std::vector<Group> groups_;
 };
 
+void flag_things(Linking& linking, std::span<const Analysis> analyses) {
+  for (Person& person : linking.persons) person.thing = is_thing(person, analyses);
+  std::erase_if(linking.suggestions, [&](const Suggestion& pair) {
+    return linking.persons[pair.person - 1].thing || linking.persons[pair.other - 1].thing;
+  });
+}
+
 }  // namespace
 
 Linking link_tracks(std::span<const Analysis> analyses) {
   Groups groups(analyses);
   auto candidates = groups.candidates();
   while (groups.join(candidates)) candidates = groups.candidates();
-  return groups.as_linking(candidates);
+  Linking linking = groups.as_linking(candidates);
+  flag_things(linking, analyses);
+  return linking;
 }
 
 Linking keep_tracks_apart(std::span<const Analysis> analyses) {

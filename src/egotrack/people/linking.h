@@ -15,7 +15,7 @@ struct Linking {
 };
 
 // Joins tracks into persons across events and recordings, by the embeddings of their detections. It reads no pixels.
-// A track that is no face at all belongs to nobody.
+// What only looks like a face is flagged as a thing, and is in no suggestion.
 Linking link_tracks(std::span<const Analysis> analyses);
 
 // Each track as a person of its own, for a method that recognises no faces.

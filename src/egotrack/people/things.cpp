@@ -1,0 +1,97 @@
+#include "egotrack/people/things.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <vector>
+
+#include "egotrack/bags/attire.h"
+#include "egotrack/bags/mean_face.h"
+
+namespace egotrack {
+namespace {
+
+// However hard the light, a person seen this often scores well now and then.
+bool is_clutter(const Person& person, std::span<const Analysis> analyses) {
+  constexpr int kLeastDetections = 10;
+  constexpr double kPoorMeanScore = 0.65, kGoodScore = 0.85;
+  int detections = 0;
+  double sum = 0;
+  for (const auto [recording, track] : person.tracks) {
+    const Analysis& analysis = analyses[recording];
+    for (const Detection* face : detections_of(analysis.tracks[track].sightings, analysis.observations)) {
+      if (face->score >= kGoodScore) return false;
+      sum += face->score;
+      ++detections;
+    }
+  }
+  return detections >= kLeastDetections && sum / detections < kPoorMeanScore;
+}
+
+struct View {
+  const Detection* face;
+  double time_s;
+};
+
+// Blur and shadow change a poster's embedding as much as a smile does a person's, so only a track's clearer half is
+// compared. The very clearest would not do: they may all come from one still minute.
+std::vector<View> clear_views(const Analysis& analysis, const Track& track) {
+  constexpr std::size_t kFewestKept = 5, kMostKept = 16;
+  std::vector<View> views;
+  for (const Sighting& sighting : track.sightings) {
+    if (!sighting.detection) continue;
+    const Detection& face = analysis.observations[sighting.frame].faces[*sighting.detection];
+    if (!face.embedding.empty()) views.push_back({&face, analysis.recording.frames[sighting.frame].time_s});
+  }
+  std::ranges::stable_sort(views, std::greater{}, [](View view) { return view.face->quality * view.face->score; });
+  const std::size_t clearer = std::min(views.size(), std::max(views.size() / 2, kFewestKept));
+  std::vector<View> kept(std::min(clearer, kMostKept));
+  for (std::size_t i = 0; i < kept.size(); ++i) kept[i] = views[i * clearer / kept.size()];
+  return kept;
+}
+
+// High only if both the face and its place against the background are unchanged.
+double sameness(View a, View b) {
+  return std::min(dot(a.face->embedding, b.face->embedding), backdrop_correlation(a.face->attire, b.face->attire));
+}
+
+// Anyone holds still for some seconds, so only views that are far apart count.
+bool is_frozen(std::span<const View> views) {
+  constexpr double kLeastApartS = 55;  // Two photos at the usual pace, which wavers.
+  constexpr double kFrozen = 0.8;
+  constexpr int kLeastPairs = 6;
+  int pairs = 0, frozen = 0;
+  for (std::size_t i = 0; i < views.size(); ++i) {
+    for (const View earlier : views.first(i)) {
+      if (std::abs(views[i].time_s - earlier.time_s) < kLeastApartS) continue;
+      ++pairs;
+      frozen += sameness(views[i], earlier) >= kFrozen;
+    }
+  }
+  return pairs >= kLeastPairs && 2 * frozen >= pairs;
+}
+
+// Someone may be linked with their own framed photo. A track that shows them anywhere else keeps them a person.
+bool is_poster(const Person& person, std::span<const Analysis> analyses) {
+  constexpr std::size_t kGlimpse = 2;  // So few views may all be poor ones of the poster.
+  constexpr double kSamePoster = 0.7;
+  std::vector<std::vector<View>> tracks;
+  for (const auto [recording, track] : person.tracks) {
+    tracks.push_back(clear_views(analyses[recording], analyses[recording].tracks[track]));
+  }
+  const auto poster = std::ranges::find_if(tracks, is_frozen);
+  const auto shows_poster = [&](View view) {
+    return std::ranges::any_of(*poster, [&](View known) { return sameness(view, known) >= kSamePoster; });
+  };
+  return poster != tracks.end() && std::ranges::all_of(tracks, [&](const std::vector<View>& views) {
+           return views.size() <= kGlimpse || std::ranges::any_of(views, shows_poster);
+         });
+}
+
+}  // namespace
+
+bool is_thing(const Person& person, std::span<const Analysis> analyses) {
+  return is_clutter(person, analyses) || is_poster(person, analyses);
+}
+
+}  // namespace egotrack
