@@ -33,7 +33,7 @@ dependencies:
   - openssl=3
   - sqlitecpp=3.3
   - tbb-devel=2023
-  # The sample day, tests and benchmarks.
+  # The sample day, tests and benchmarks. The build also calibrates the bundled models on scikit-image's pictures.
   - cpp-httplib=0.43
   - gtest=1.17
   - matplotlib-base=3.11

@@ -1,6 +1,6 @@
 """Measure how well recordings are cut into events, and print the tables of docs/results/events.md.
 
-    bench/events.py --day EDUB_DAY --streams SEED1 SEED2 ...
+    python -m bench.events --day EDUB_DAY --streams SEED1 SEED2 ...
 
 EDUB_DAY is a folder of photos with its events.csv. Each SEED folder holds week/day* and, optionally, chat-*.
 Needs build/bin/egotrack and build/bin/events_bench.
@@ -8,28 +8,21 @@ Needs build/bin/egotrack and build/bin/events_bench.
 
 import argparse
 import csv
-import json
-import subprocess
 import tempfile
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-PROGRAMS = Path(__file__).resolve().parent.parent / "build" / "bin"
-
-
-def run(program: str, *arguments: object) -> str:
-    command = [str(PROGRAMS / program), *map(str, arguments)]
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+from bench.running import PROGRAMS, egotrack, evaluate, print_table, run
 
 
 def events_bench(*arguments: object) -> list[dict[str, str]]:
-    return list(csv.DictReader(run("events_bench", *arguments).splitlines()))
+    return list(csv.DictReader(run(PROGRAMS / "events_bench", *arguments).output.splitlines()))
 
 
 def event_f(results: Sequence[Path], days: Sequence[Path]) -> str:
     truths = [day / "events.csv" for day in days]
-    return f"{json.loads(run('egotrack', 'eval', *results, '--json', '--truth', *truths))['all']['events']['f']:.2f}"
+    return f"{evaluate(results, truths)['events']['f']:.2f}"
 
 
 def write_variants(day: Path, folder: Path) -> dict[str, Path]:
@@ -48,7 +41,7 @@ def scores(days: Sequence[Path]) -> dict[str, str]:
     """Event F over all the days, of the whole command and of each variant."""
     with tempfile.TemporaryDirectory() as scratch:
         study = Path(scratch) / "study"
-        run("egotrack", "track", *days, "-o", study)
+        egotrack("track", *days, "-o", study)
         tables = [write_variants(day, Path(scratch)) for day in days]
         variants = {variant: event_f([of_day[variant] for of_day in tables], days) for variant in tables[0]}
         return {"`egotrack track`": event_f([study], days), **variants}
@@ -59,12 +52,6 @@ def chats_kept_whole(seed: Path, photos: int | None = None) -> str:
     runs = [events_bench("repeat", chat, photos or len(list(chat.glob("*.jpg"))))[0] for chat in chats]
     counts = [int(row["events"]) for row in runs]
     return f"{counts.count(1)} of {len(counts)} (most events: {max(counts)})"
-
-
-def print_table(heading: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    for row in (heading, ["---"] * len(heading), *rows):
-        print("| " + " | ".join(row) + " |")
-    print()
 
 
 def main() -> None:

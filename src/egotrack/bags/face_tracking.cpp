@@ -66,7 +66,7 @@ EbotOptions face_options() {
           .closest_first = 1,
           .sure_score = 0.85,
           .vote_fading = 0.5,
-          .vote_doubt = 1};
+          .vote_doubt = 0.5};
 }
 
 EbotResult track_faces(std::span<const Observation> observations, std::span<const Event> events,

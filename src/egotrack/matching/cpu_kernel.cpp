@@ -113,7 +113,7 @@ HWY_INLINE void correlate(const Patch* patches, const std::uint32_t* cells, Cell
 // Makes one map after another, row by row, from its children's rows while they are in the cache.
 class MapMaker {
  public:
-  MapMaker(const Match& match, const Reach& reach)
+  MapMaker(const SeedSearch& match, const Reach& reach)
       : match_(match),
         reach_(reach),
         tall_(match.pyramid.size(0).columns),
@@ -201,7 +201,7 @@ class MapMaker {
     for (const int x : {0, size.columns - 1}) out[x] = join(a[x], b[x], c[x], d[x], {x, y}, size);
   }
 
-  Match match_;
+  SeedSearch match_;
   const Reach& reach_;
   std::vector<Run> runs_;
   FourRows tall_;                   // The children, pooled down.
@@ -210,7 +210,7 @@ class MapMaker {
   std::vector<FourRows> pooled_;    // The children, pooled both ways and rectified: the latest three rows.
 };
 
-void build_levels(const Match& match, const Reach& reach) {
+void build_levels(const SeedSearch& match, const Reach& reach) {
   MapMaker maker(match, reach);
   for (int level = 1; level <= match.pyramid.top(); ++level) {
     for (int node = 0; node < match.pyramid.maps(level); ++node) maker.make(level, node);
@@ -226,7 +226,7 @@ namespace egotrack {
 
 HWY_EXPORT(build_levels);
 
-void build_maps(const Match& match, const Reach& reach) { HWY_DYNAMIC_DISPATCH(build_levels)(match, reach); }
+void build_maps(const SeedSearch& match, const Reach& reach) { HWY_DYNAMIC_DISPATCH(build_levels)(match, reach); }
 
 }  // namespace egotrack
 #endif

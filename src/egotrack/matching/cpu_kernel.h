@@ -9,6 +9,6 @@ namespace egotrack {
 constexpr int spare_floats = 16;
 
 // Fills a match's maps within reach, with the best instructions that this processor has. Other places get any value.
-void build_maps(const Match& match, const Reach& reach);
+void build_maps(const SeedSearch& match, const Reach& reach);
 
 }  // namespace egotrack

@@ -6,7 +6,7 @@
 namespace egotrack {
 namespace {
 
-std::vector<Trace> trace_peaks(const Match& match, const Query& query) {
+std::vector<Trace> trace_peaks(const SeedSearch& match, const Query& query) {
   const MapSize grid = match.pyramid.size(match.pyramid.top());
   const std::span fits(match.map(match.pyramid.top(), 0), grid.area());
   for (std::size_t i = 0; i < query.mask.size(); ++i) {
@@ -30,8 +30,8 @@ class CpuMatcher final : public BackEnd {
     std::vector<float> maps(pyramid.floats() + spare_floats);
     std::vector<std::vector<Trace>> traces;
     for (const Query& query : queries) {
-      const Match match{pyramid, query.seed->patches.data(), picture.cells.data(), picture.inverse_norms.data(),
-                        maps.data()};
+      const SeedSearch match{pyramid, query.seed->patches.data(), picture.cells.data(), picture.inverse_norms.data(),
+                             maps.data()};
       build_maps(match, Reach(pyramid, query.mask));
       traces.push_back(trace_peaks(match, query));
     }

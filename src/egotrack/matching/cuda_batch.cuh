@@ -12,11 +12,11 @@ constexpr unsigned whole_warp = 0xffffffff;
 
 // Seeds of one side against one picture, in the GPU's memory. Their patches follow each other, and so do their maps.
 struct Batch {
-  Match first;
+  SeedSearch first;
   int seeds;
 
-  constexpr Match operator[](int seed) const {
-    Match match = first;
+  constexpr SeedSearch operator[](int seed) const {
+    SeedSearch match = first;
     match.patches += seed * first.pyramid.maps(0);
     match.maps += static_cast<std::ptrdiff_t>(seed) * first.pyramid.floats();
     return match;

@@ -58,10 +58,10 @@ class Workspace {
                                         std::span<const Query> queries) {
     const std::scoped_lock lock(busy_);
     const std::size_t most = std::min(seeds_a_batch(pyramid), queries.size());
-    Match first{.pyramid = pyramid,
-                .cells = cells_.upload(picture.cells, stream_),
-                .inverse_norms = inverse_norms_.upload(picture.inverse_norms, stream_),
-                .maps = maps_.room_for(most * pyramid.floats())};
+    SeedSearch first{.pyramid = pyramid,
+                     .cells = cells_.upload(picture.cells, stream_),
+                     .inverse_norms = inverse_norms_.upload(picture.inverse_norms, stream_),
+                     .maps = maps_.room_for(most * pyramid.floats())};
     std::vector<std::vector<Trace>> traces;
     while (traces.size() < queries.size()) {
       trace_batch(first, queries.subspan(traces.size(), std::min(most, queries.size() - traces.size())), traces);
@@ -76,7 +76,7 @@ class Workspace {
     return std::clamp<std::size_t>(bytes_of_maps / (pyramid.floats() * sizeof(float)), 1, most_seeds);
   }
 
-  void trace_batch(Match first, std::span<const Query> queries, std::vector<std::vector<Trace>>& traces) {
+  void trace_batch(SeedSearch first, std::span<const Query> queries, std::vector<std::vector<Trace>>& traces) {
     std::vector<Patch> patches;
     patches.reserve(queries.size() * first.pyramid.maps(0));
     std::vector<std::uint8_t> masks;

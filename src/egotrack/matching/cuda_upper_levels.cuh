@@ -23,7 +23,7 @@ __device__ inline float pool(const float* map, MapSize size, Place centre) {
 
 // A thread for each place of each node of each seed.
 __global__ void __launch_bounds__(threads) make_maps(Batch batch, int level) {
-  const Match match = batch[blockIdx.z];
+  const SeedSearch match = batch[blockIdx.z];
   const MapSize size = match.pyramid.size(level), below = match.pyramid.size(level - 1);
   const int node = blockIdx.y, index = blockIdx.x * threads + threadIdx.x;
   if (index >= size.area()) return;
@@ -85,7 +85,7 @@ __device__ inline Candidate best_of(const float* fits, int count) {
 __global__ void __launch_bounds__(warp_lanes)
     find(Batch batch, const Request* requests, const std::uint8_t* masks, Trace* traces) {
   static_assert(windows_near_peak <= warp_lanes);
-  const Match match = batch[blockIdx.x];
+  const SeedSearch match = batch[blockIdx.x];
   const Request request = requests[blockIdx.x];
   const MapSize grid = match.pyramid.size(match.pyramid.top());
   float* fits = match.map(match.pyramid.top(), 0);

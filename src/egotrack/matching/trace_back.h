@@ -27,7 +27,7 @@ EGOTRACK_HOST_DEVICE inline int dot_four_cells(const std::uint32_t* a, const std
 }
 
 // A seed, a picture and their maps, in the memory of whichever processor is at work.
-struct Match {
+struct SeedSearch {
   Pyramid pyramid;
   const Patch* patches;
   const std::uint32_t* cells;
@@ -82,7 +82,7 @@ struct Landings {
   }
 };
 
-EGOTRACK_HOST_DEVICE inline Landings trace_back(const Match& match, Place window, int patch) {
+EGOTRACK_HOST_DEVICE inline Landings trace_back(const SeedSearch& match, Place window, int patch) {
   const int top = match.pyramid.top();
   Place at = window;
   for (int level = top - 1; level >= 0; --level) {
