@@ -91,15 +91,20 @@ cv::Mat coarse_head(const cv::Mat& bgr) {
 
 // The steps in lightness between cells beside and above the head, of length 1. It ends above the shoulders, which move
 // with the head.
-std::vector<float> measure_backdrop(const Picture& picture, const Landmarks& landmarks) {
+std::vector<float> measure_backdrop(const Picture& picture, const Box& face, const Landmarks& landmarks) {
   constexpr int kPixelsPerCell = 6;
   constexpr Box kFaceCells{3, 2.7, 2, 2.9};
   const cv::Rect all_cells(0, 0, 8, 5), head_cells(2, 2, 4, 3);
 
-  const Landmarks upright = landmarks_of({.box = kFaceCells.scaled(kPixelsPerCell)});
+  const Box upright = kFaceCells.scaled(kPixelsPerCell);
+  cv::Matx23d to_picture = similarity_transform(landmarks_of({.box = upright}), landmarks);
+  // The landmarks and the box each misjudge a face's size, so the scale is halfway between theirs.
+  const double zoom = std::sqrt(face.side() / upright.side() / std::hypot(to_picture(0, 0), to_picture(1, 0)));
+  const Point pivot = upright.centre();
+  to_picture = to_picture * cv::Matx33d(zoom, 0, (1 - zoom) * pivot.x, 0, zoom, (1 - zoom) * pivot.y, 0, 0, 1);
   cv::Mat bgr;
-  cv::warpAffine(picture.bgr, bgr, similarity_transform(upright, landmarks) * picture.scale(),
-                 all_cells.size() * kPixelsPerCell, cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, cv::BORDER_REPLICATE);
+  cv::warpAffine(picture.bgr, bgr, to_picture * picture.scale(), all_cells.size() * kPixelsPerCell,
+                 cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, cv::BORDER_REPLICATE);
   const cv::Mat_<float> cells = coarse_logs(bgr, all_cells.size());
 
   std::vector<float> backdrop;
@@ -140,7 +145,7 @@ std::vector<float> measure_attire(const Picture& picture, const Box& face, const
   }
   const cv::Mat head = coarse_head(surround(pixels_of(kHeadArea)));
   attire.insert(attire.end(), head.begin<float>(), head.end<float>());
-  if (landmarks) std::ranges::copy(measure_backdrop(picture, *landmarks), std::back_inserter(attire));
+  if (landmarks) std::ranges::copy(measure_backdrop(picture, face, *landmarks), std::back_inserter(attire));
   return attire;
 }
 

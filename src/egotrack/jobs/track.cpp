@@ -137,7 +137,8 @@ class Run {
   void link() {
     if (study_.linked()) return;
     const std::vector<Analysis> analyses = study_.analyses(Vectors::faces);
-    Linking linking = recognises_faces(settings_.method) ? link_tracks(analyses) : keep_tracks_apart(analyses);
+    Linking linking =
+        recognises_faces(settings_.method) ? link_tracks(analyses, study_.models()->kind) : keep_tracks_apart(analyses);
     int next_number = study_.next_person_number();
     study_.save_linking(carry_numbers_over(std::move(linking), analyses, study_.past_sightings(), next_number));
   }

@@ -133,8 +133,8 @@ class Groups {
   std::vector<Group> groups_;
 };
 
-void flag_things(Linking& linking, std::span<const Analysis> analyses) {
-  for (Person& person : linking.persons) person.thing = is_thing(person, analyses);
+void flag_things(Linking& linking, std::span<const Analysis> analyses, ModelSet::Kind models) {
+  for (Person& person : linking.persons) person.thing = is_thing(person, analyses, models);
   std::erase_if(linking.suggestions, [&](const Suggestion& pair) {
     return linking.persons[pair.person - 1].thing || linking.persons[pair.other - 1].thing;
   });
@@ -142,12 +142,12 @@ void flag_things(Linking& linking, std::span<const Analysis> analyses) {
 
 }  // namespace
 
-Linking link_tracks(std::span<const Analysis> analyses) {
+Linking link_tracks(std::span<const Analysis> analyses, ModelSet::Kind models) {
   Groups groups(analyses);
   auto candidates = groups.candidates();
   while (groups.join(candidates)) candidates = groups.candidates();
   Linking linking = groups.as_linking(candidates);
-  flag_things(linking, analyses);
+  flag_things(linking, analyses, models);
   return linking;
 }
 

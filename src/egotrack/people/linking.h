@@ -5,6 +5,7 @@
 
 #include "egotrack/core/analysis.h"
 #include "egotrack/core/person.h"
+#include "egotrack/models/model_set.h"
 
 namespace egotrack {
 
@@ -16,7 +17,7 @@ struct Linking {
 
 // Joins tracks into persons across events and recordings, by the embeddings of their detections. It reads no pixels.
 // What only looks like a face is flagged as a thing, and is in no suggestion.
-Linking link_tracks(std::span<const Analysis> analyses);
+Linking link_tracks(std::span<const Analysis> analyses, ModelSet::Kind models = ModelSet::Kind::standard);
 
 // Each track as a person of its own, for a method that recognises no faces.
 Linking keep_tracks_apart(std::span<const Analysis> analyses);

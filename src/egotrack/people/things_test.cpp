@@ -28,15 +28,18 @@ class Things : public testing::Test {
  protected:
   // A face at this place before the wall, in a photo with a roll, a zoom and an exposure of its own.
   Detection photograph(const Box& place, float expression = kSameExpression) {
-    const cv::Matx23d camera = cv::getRotationMatrix2D_({300, 300}, random.uniform(-25, 25), random.uniform(0.8, 1.2));
+    const double zoom = random.uniform(0.8, 1.2);
+    const cv::Matx23d camera = cv::getRotationMatrix2D_({300, 300}, random.uniform(-25, 25), zoom);
     cv::Mat photo;
     cv::warpAffine(wall * random.uniform(0.5, 1.1), photo, camera, wall.size());
     Landmarks landmarks = landmarks_of({.box = place});
     for (Point& point : landmarks) point = transformed(camera, point);
-    return {.score = 0.92F,
+    const Box box = Box::around(transformed(camera, place.centre()), place.width, place.height).grown(zoom);
+    return {.box = box,
+            .score = 0.92F,
             .embedding = faces.of(0, expression),
             .quality = 1,
-            .attire = measure_attire({photo, photo.size()}, place, landmarks)};
+            .attire = measure_attire({photo, photo.size()}, box, landmarks)};
   }
 
   Detection poster() { return photograph(kOnWall); }
@@ -53,7 +56,9 @@ class Things : public testing::Test {
     }
   }
 
-  bool judged_a_thing() const { return is_thing(person, {&day, 1}); }
+  bool judged_a_thing(ModelSet::Kind models = ModelSet::Kind::standard) const {
+    return is_thing(person, {&day, 1}, models);
+  }
 
   cv::RNG random{1};
   MadeFaces faces;
@@ -98,6 +103,22 @@ TEST_F(Things, AFaceThatChangesInOnePlaceIsAPerson) {
 TEST_F(Things, AnUnchangingFaceThatMovesAgainstItsBackgroundIsAPerson) {
   add_track(12, [&](int) { return swaying(); });
   EXPECT_FALSE(judged_a_thing());
+}
+
+TEST_F(Things, ANearlyUnchangedFaceIsAPosterOnlyIfTheCameraMoved) {
+  add_track(12, [&](int) { return photograph(kOnWall, 0.5F); });
+  EXPECT_FALSE(judged_a_thing());
+  for (int frame = 0; frame < 12; ++frame) day.observations[frame].faces[0].box.left += 60 * frame;
+  EXPECT_TRUE(judged_a_thing());
+}
+
+TEST_F(Things, TheBundledModelsAllowLessChange) {
+  add_track(12, [&](int photo) {
+    const auto [across, down] = std::pair(photo % 2, photo / 2 % 2);
+    return photograph({kOnWall.left + 4 * across, kOnWall.top + 4 * down, kOnWall.width, kOnWall.height}, 0.35F);
+  });
+  EXPECT_TRUE(judged_a_thing());
+  EXPECT_FALSE(judged_a_thing(ModelSet::Kind::bundled));
 }
 
 TEST_F(Things, APlainWallIsNoEvidenceOfStillness) {
