@@ -81,7 +81,7 @@ def _add_person(photo: Image.Image, visit: Visit, index: int, sway: complex, ran
     degrees = math.copysign(32, visit.seat - MIDDLE) if index in visit.tilted else random.uniform(-7, 7)
     layer = _placed(cut_out(visit.who), complex(*visit.who.face_centre), face, side / visit.who.face_side, degrees)
     if index in visit.blurred:
-        layer = layer.filter(ImageFilter.BoxBlur((16, 3)))
+        layer = layer.filter(ImageFilter.BoxBlur((20, 5)))
     if index in visit.hidden:
         _hold_up_book(layer, face, side)
     photo.paste(layer, mask=layer)
