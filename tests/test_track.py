@@ -135,6 +135,13 @@ def test_damaged_photos_are_named_and_are_not_nobody(egotrack, day, tmp_path):
     assert [photo["file"] for photo in mended["damaged"]] == [str(empty)]
 
 
+def test_the_summary_says_when_its_total_lacks_untimed_photos(egotrack, next_day, study):
+    summary = egotrack("track", photos(next_day)[0], "-o", study).stdout
+    assert "The time that 1 photo stands for is unknown" in summary
+    assert "Recorded 4 min" in summary
+    assert (study / "report.html").read_text().count("1 photo stands for") == 1
+
+
 def test_a_folder_of_only_damaged_photos_is_a_failure(egotrack, day, tmp_path):
     for photo in photos(day):
         photo.write_bytes(photo.read_bytes()[:2000])

@@ -1,32 +1,10 @@
 #include "egotrack/jobs/track_outputs.h"
 
-#include <format>
-#include <map>
-
 #include "egotrack/core/whole_file.h"
+#include "egotrack/jobs/track_notices.h"
 
 namespace egotrack {
 namespace {
-
-std::vector<std::string> notices_of(const Study& study) {
-  std::vector<std::string> notices;
-  if (const ModelSet models = *study.models(); !models.notice.empty()) notices.push_back(models.notice);
-  std::map<std::filesystem::path, std::string> first_from;
-  for (const RecordingEntry& entry : study.recordings()) {
-    if (const auto [first, is_first] = first_from.emplace(entry.source, entry.name); !is_first) {
-      notices.push_back(std::format("{} and {} come from the same place but share no photo, so both are counted.",
-                                    first->second, entry.name));
-    }
-    if (!entry.tracked) {
-      notices.push_back(std::format("{} is left out: it is unfinished, and its photos are no longer in {}.", entry.name,
-                                    entry.source.string()));
-    } else if (const auto detections = study.footage(entry.id).detections; !detections.empty()) {
-      notices.push_back(std::format("The faces of {} come from {}, not from the detector.", entry.name,
-                                    detections.filename().string()));
-    }
-  }
-  return notices;
-}
 
 std::vector<Setting> tracking_settings(const TrackSettings& settings) {
   const StoredSettings stored = to_stored(settings);
@@ -57,8 +35,9 @@ TrackSummary write_study_outputs(const Study& study, const std::filesystem::path
   const std::vector<RecordingId> ids = study.tracked_recordings();
   const std::vector<Analysis> analyses = study.analyses();
   const Linking linking = study.linking();
-  TrackSummary summary{
-      .notices = notices_of(study), .models = study.models()->name, .settings = from_stored(study.settings())};
+  TrackSummary summary{.notices = notices_of(study, analyses),
+                       .models = study.models()->name,
+                       .settings = from_stored(study.settings())};
   for (const Analysis& analysis : analyses) summarise(analysis, summary);
 
   const auto face = [&](TrackRef ref, int sighting) {

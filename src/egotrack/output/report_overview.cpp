@@ -25,27 +25,12 @@ std::string period_of(const Findings& findings) {
   return dates.size() == 1 ? *dates.begin() : std::format("{} to {}", *dates.begin(), *dates.rbegin());
 }
 
-bool is_timed_by_files(const Analysis& analysis) {
-  const auto& frames = analysis.recording.frames;
-  return 2 * std::ranges::count(frames, TimeSource::file, &Frame::time_source) > frames.size();
-}
-
 Json notices_of(const Findings& findings, const TimeUse& use) {
   Json notices = Json::array();
   for (const std::string& notice : findings.results().notices) notices.push_back(valid_utf8(notice));
   if (use.damaged.photos > 0) {
     notices.push_back(std::format("{} skipped, and not counted as usable time. The end of this page has the list.",
                                   counted(use.damaged.photos, "damaged photo was", "damaged photos were")));
-  }
-  if (use.recorded.untimed > 0) {
-    notices.push_back(
-        std::format("The time that {} for is unknown, and is in no total: neither EXIF, the names nor the files' own "
-                    "times show the camera's pace.",
-                    counted(use.recorded.untimed, "photo stands", "photos stand")));
-  }
-  if (const int count = std::ranges::count_if(findings.results().analyses, is_timed_by_files); count > 0) {
-    notices.push_back(std::format("{} timed by when the files were last changed, which copying or editing can alter.",
-                                  counted(count, "recording is", "recordings are")));
   }
   return notices;
 }
