@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <format>
 #include <map>
+#include <tuple>
 
 #include "egotrack/output/wording.h"
 #include "egotrack/people/timeline.h"
@@ -11,6 +12,9 @@ namespace egotrack {
 namespace {
 
 using Notices = std::vector<std::string>;
+
+// A recording's last photo may stand for a little of the next one's time.
+constexpr double kSeamS = 60;
 
 void note_sources(const Study& study, Notices& notices) {
   std::map<std::filesystem::path, std::string> first_from;
@@ -51,6 +55,55 @@ void note_clocks(std::span<const Analysis> analyses, Notices& notices) {
   }
 }
 
+// A copy of a folder, or a second camera, doubles everyone's minutes.
+void note_overlaps(std::span<const Analysis> analyses, Notices& notices) {
+  using Pair = std::pair<std::size_t, std::size_t>;
+  std::vector<std::tuple<double, double, std::size_t>> photos;  // Start, end and recording.
+  for (std::size_t index = 0; index < analyses.size(); ++index) {
+    const Recording& recording = analyses[index].recording;
+    if (!recording.dated) continue;
+    const Timeline timeline(recording);
+    for (int frame = 0; frame < std::ssize(recording.frames); ++frame) {
+      if (const auto end_s = timeline.end_s(frame)) photos.emplace_back(*timeline.start_s(frame), *end_s, index);
+    }
+  }
+  std::ranges::sort(photos);
+
+  std::map<Pair, double> shared_s;
+  double covered_until_s = 0;
+  std::size_t covered_by = 0;
+  for (const auto& [start_s, end_s, recording] : photos) {
+    if (start_s < covered_until_s && recording != covered_by) {
+      shared_s[std::minmax(recording, covered_by)] += std::min(end_s, covered_until_s) - start_s;
+    }
+    if (end_s > covered_until_s) covered_until_s = end_s, covered_by = recording;
+  }
+  for (const auto& [pair, length_s] : shared_s) {
+    if (length_s <= kSeamS) continue;
+    notices.push_back(std::format("{} and {} cover the same {}, which is counted twice. Is one a copy?",
+                                  analyses[pair.first].recording.name, analyses[pair.second].recording.name,
+                                  spoken_duration(length_s)));
+  }
+}
+
+// Without dates, only the files can tell a copy from another day.
+void note_undated_copies(const Study& study, Notices& notices) {
+  std::map<std::vector<std::pair<std::string, std::int64_t>>, std::string> first_with;
+  for (const RecordingId id : study.tracked_recordings()) {
+    const Footage footage = study.footage(id);
+    if (footage.recording.dated) continue;
+    std::vector<std::pair<std::string, std::int64_t>> files;
+    files.reserve(footage.stamps.size());
+    for (std::size_t frame = 0; frame < footage.stamps.size(); ++frame) {
+      files.emplace_back(footage.recording.frames[frame].file, footage.stamps[frame].bytes);
+    }
+    if (const auto [first, is_first] = first_with.emplace(std::move(files), footage.recording.name); !is_first) {
+      notices.push_back(std::format("{} and {} hold files of the same names and sizes, and both count. Is one a copy?",
+                                    first->second, footage.recording.name));
+    }
+  }
+}
+
 }  // namespace
 
 Notices notices_of(const Study& study, std::span<const Analysis> analyses) {
@@ -58,6 +111,8 @@ Notices notices_of(const Study& study, std::span<const Analysis> analyses) {
   if (const ModelSet models = *study.models(); !models.notice.empty()) notices.push_back(models.notice);
   note_sources(study, notices);
   note_clocks(analyses, notices);
+  note_overlaps(analyses, notices);
+  note_undated_copies(study, notices);
   return notices;
 }
 
