@@ -40,7 +40,8 @@ std::vector<std::vector<Detection>> read_given_faces(const fs::path& file, const
 }
 
 Footage scan_footage(const fs::path& source) {
-  Footage footage{.source = resolved(source), .recording = scan_photo_stream(source)};
+  const PhotoFiles found = find_photos(source);
+  Footage footage{.source = resolved(source), .recording = scan_photo_stream(found), .unread_files = found.unread};
   footage.recording.folder = resolved(footage.recording.folder);
   for (const Frame& frame : footage.recording.frames) {
     footage.stamps.push_back(FileStamp::of(footage.recording.folder / frame.file));

@@ -26,9 +26,18 @@ void note_sources(const Study& study, Notices& notices) {
     if (!entry.tracked) {
       notices.push_back(std::format("{} is left out: it is unfinished, and its photos are no longer in {}.", entry.name,
                                     entry.source.string()));
-    } else if (const auto detections = study.footage(entry.id).detections; !detections.empty()) {
+      continue;
+    }
+    const Footage footage = study.footage(entry.id);
+    if (!footage.detections.empty()) {
       notices.push_back(std::format("The faces of {} come from {}, not from the detector.", entry.name,
-                                    detections.filename().string()));
+                                    footage.detections.filename().string()));
+    }
+    if (footage.unread_files > 0) {
+      notices.push_back(std::format(
+          "{} also holds {} not read. Only what is saved as ordinary photos, such as JPEG, counts.", entry.name,
+          counted(footage.unread_files, "video, raw or similar file, which is",
+                  "video, raw or similar files, which are")));
     }
   }
 }

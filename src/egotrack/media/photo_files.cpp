@@ -15,6 +15,8 @@ using Names = std::set<std::string_view>;
 const Names photo_extensions{".avif", ".bmp", ".heic", ".heif", ".jfif", ".jpe",  ".jpeg",
                              ".jpg",  ".pgm", ".png",  ".ppm",  ".tif",  ".tiff", ".webp"};
 const Names video_extensions{".3gp", ".avi", ".m4v", ".mkv", ".mov", ".mp4", ".mpg", ".mts", ".webm", ".wmv"};
+const Names unread_picture_extensions{".arw", ".cr2", ".cr3", ".dng", ".gif", ".gpr", ".insp",
+                                      ".jp2", ".jxl", ".nef", ".orf", ".raf", ".raw", ".rw2"};
 // The two sizes are an Autographer's small copies.
 const Names thumbnail_folders{"256_192", "640_480", "@eadir", "__macosx", "$recycle.bin", "thumbnails", "thumbs"};
 
@@ -52,7 +54,7 @@ std::string sort_key(const std::string& name) {
 struct Listing {
   std::set<std::pair<std::string, std::string>> photos;  // Each after its sort key.
   std::set<fs::path> visited;                            // Links can lead to a folder twice.
-  bool has_video = false;
+  std::vector<fs::path> unread;
 };
 
 void list(const fs::path& root, const fs::path& sub_folder, Listing& listing) {
@@ -67,8 +69,8 @@ void list(const fs::path& root, const fs::path& sub_folder, Listing& listing) {
       if (!thumbnail_folders.contains(lower_case(name))) deeper.insert(relative);
     } else if (has_extension(relative, photo_extensions) && !is_thumbnail(relative)) {
       listing.photos.emplace(sort_key(relative.generic_string()), relative.generic_string());
-    } else if (has_extension(relative, video_extensions)) {
-      listing.has_video = true;
+    } else if (has_extension(relative, video_extensions) || has_extension(relative, unread_picture_extensions)) {
+      listing.unread.push_back(relative);
     }
   }
   for (const fs::path& folder : deeper) list(root, folder, listing);
@@ -78,18 +80,29 @@ PhotoFiles single_photo(const fs::path& file) {
   if (has_extension(file, video_extensions)) throw Error(std::format("{} is a video: {}", file.string(), video_advice));
   if (!has_extension(file, photo_extensions) || !fs::is_regular_file(file))
     throw Error(std::format("{} is not a photo: give a folder of photos", file.string()));
-  return {fs::canonical(fs::absolute(file).parent_path()), {file.filename().string()}};
+  return {file.stem().string(), fs::canonical(fs::absolute(file).parent_path()), {file.filename().string()}};
+}
+
+// A raw file or a phone's moving picture beside its photo is no loss.
+int count_without_photo(const Listing& listing) {
+  if (listing.unread.empty()) return 0;
+  std::set<fs::path> stems;
+  for (const auto& [key, file] : listing.photos) stems.insert(fs::path(file).replace_extension());
+  return std::ranges::count_if(listing.unread,
+                               [&](fs::path file) { return !stems.contains(file.replace_extension()); });
 }
 
 PhotoFiles photos_under(const fs::path& folder) {
   Listing listing;
   list(folder, {}, listing);
-  if (listing.photos.empty() && listing.has_video)
+  const auto is_video = [](const fs::path& file) { return has_extension(file, video_extensions); };
+  if (listing.photos.empty() && std::ranges::any_of(listing.unread, is_video))
     throw Error(std::format("{} holds video but no photos: {}", folder.string(), video_advice));
   if (listing.photos.empty())
     throw Error(
         std::format("{} holds no photos: give a folder of JPEG, PNG, HEIC, WebP, TIFF or BMP files", folder.string()));
-  PhotoFiles found{.folder = fs::canonical(folder)};
+  const fs::path place = fs::canonical(folder);
+  PhotoFiles found{.name = place.filename().string(), .folder = place, .unread = count_without_photo(listing)};
   for (const auto& [key, file] : listing.photos) found.files.push_back(file);
   return found;
 }

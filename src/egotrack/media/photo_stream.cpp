@@ -10,7 +10,6 @@
 #include <utility>
 
 #include "egotrack/core/errors.h"
-#include "egotrack/media/photo_files.h"
 #include "egotrack/media/photo_format.h"
 #include "egotrack/media/timeline.h"
 #include "egotrack/media/written_time.h"
@@ -83,8 +82,9 @@ void refuse_overlapping_days(const Recording& recording) {
 
 }  // namespace
 
-Recording scan_photo_stream(const fs::path& folder) {
-  const PhotoFiles found = find_photos(folder);
+Recording scan_photo_stream(const fs::path& folder) { return scan_photo_stream(find_photos(folder)); }
+
+Recording scan_photo_stream(const PhotoFiles& found) {
   std::vector<TimeClues> photos(found.files.size());
   tbb::parallel_for(std::size_t{0}, photos.size(),
                     [&](std::size_t i) { photos[i] = gather_clues(found.folder, found.files[i]); });
@@ -94,7 +94,7 @@ Recording scan_photo_stream(const fs::path& folder) {
 
   Recording recording = arrange_in_time(photos);
   recording.folder = found.folder;
-  recording.name = (fs::is_directory(folder) ? found.folder.filename() : folder.stem()).string();
+  recording.name = found.name;
   if (!recording.dated) refuse_overlapping_days(recording);
   return recording;
 }

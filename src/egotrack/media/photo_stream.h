@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "egotrack/core/recording.h"
+#include "egotrack/media/photo_files.h"
 
 namespace egotrack {
 
@@ -10,5 +11,6 @@ namespace egotrack {
 // like any other. The recording is named after the folder, and its `folder` is absolute.
 // Throws Error if the folder cannot be read or holds no photo. The path of one photo gives a recording of one frame.
 Recording scan_photo_stream(const std::filesystem::path& folder);
+Recording scan_photo_stream(const PhotoFiles& found);
 
 }  // namespace egotrack

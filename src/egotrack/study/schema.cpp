@@ -27,6 +27,7 @@ CREATE TABLE recordings (
   source TEXT,                       -- The folder or file that was named.
   folder TEXT,                       -- What its frames' files are relative to.
   dated INTEGER NOT NULL,
+  unread_files INTEGER NOT NULL DEFAULT 0,   -- Videos, raw files and the like that lie among the photos.
   detections_path TEXT, detections_bytes INTEGER, detections_modified_ns INTEGER,
   tracked INTEGER NOT NULL DEFAULT 0
 ) STRICT;

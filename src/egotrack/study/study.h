@@ -35,6 +35,7 @@ struct Footage {
   std::filesystem::path source;  // What to scan to find it again: its folder, or its one file.
   Recording recording;
   std::vector<FileStamp> stamps;  // One for each frame.
+  int unread_files = 0;           // Videos, raw files and the like that lie among the photos.
   // The MOT file that stands in for the detector, if there is one.
   std::filesystem::path detections;
   FileStamp detections_stamp;

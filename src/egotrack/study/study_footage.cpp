@@ -20,9 +20,9 @@ std::string free_name(const SQLite::Database& database, const std::string& wante
 
 void save_whereabouts(SQLite::Database& database, RecordingId id, const Footage& footage) {
   Sql(database,
-      "UPDATE recordings SET source = ?, folder = ?, dated = ?, detections_path = ?, detections_bytes = ?, "
-      "detections_modified_ns = ? WHERE id = ?")
-      .run(footage.source.string(), footage.recording.folder.string(), footage.recording.dated,
+      "UPDATE recordings SET source = ?, folder = ?, dated = ?, unread_files = ?, detections_path = ?, "
+      "detections_bytes = ?, detections_modified_ns = ? WHERE id = ?")
+      .run(footage.source.string(), footage.recording.folder.string(), footage.recording.dated, footage.unread_files,
            footage.detections.string(), footage.detections_stamp.bytes, footage.detections_stamp.modified_ns, id);
 }
 
@@ -78,14 +78,14 @@ std::vector<RecordingEntry> Study::recordings() const {
 }
 
 Footage Study::footage(RecordingId id) const {
-  Sql row(
-      *database_,
-      "SELECT source, name, folder, dated, detections_path, detections_bytes, detections_modified_ns FROM recordings "
-      "WHERE id = ?");
+  Sql row(*database_,
+          "SELECT source, name, folder, dated, unread_files, detections_path, detections_bytes, detections_modified_ns "
+          "FROM recordings WHERE id = ?");
   row.with(id).next_row();
   Footage footage{
       .source = row.read<std::string>(),
       .recording = {.name = row.read<std::string>(), .folder = row.read<std::string>(), .dated = row.read<bool>()},
+      .unread_files = row.read<int>(),
       .detections = row.read<std::string>(),
       .detections_stamp = {row.read<std::int64_t>(), row.read<std::int64_t>()}};
   Sql rows(*database_,
