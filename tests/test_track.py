@@ -469,6 +469,11 @@ def test_wrong_options_are_refused_before_anything_is_written(egotrack, chat, tm
     assert not (tmp_path / "study").exists()
 
 
+def test_a_folders_photos_are_not_taken_one_by_one(egotrack, chat, tmp_path):
+    assert f"{chat} would be" in egotrack.refusal("track", *photos(chat), "-o", tmp_path / "study", status=2)
+    assert not (tmp_path / "study").exists()
+
+
 def test_missing_things_are_refused_before_anything_is_written(egotrack, chat, tmp_path):
     study = tmp_path / "study"
     assert "--output" in egotrack.refusal("track", chat, status=2)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <map>
 #include <set>
 
 #include "egotrack/core/errors.h"
@@ -105,12 +106,25 @@ void refuse_shared_photos(const Footage& a, const Footage& b) {
                                a.source.string(), b.source.string()));
 }
 
+// After `monday/*.jpg`, each photo would be a recording, in which nobody stays long enough to be a companion.
+void refuse_loose_photos(std::span<const fs::path> inputs) {
+  std::map<fs::path, fs::path> first_in;
+  for (const fs::path& input : inputs) {
+    if (std::error_code unreadable; !fs::is_regular_file(input, unreadable)) continue;
+    const fs::path folder = resolved(fs::absolute(input).parent_path());
+    if (first_in.emplace(folder, input.filename()).first->second == input.filename()) continue;
+    throw UsageError(
+        std::format("Each file in {} would be a recording of its own. Name that folder instead.", folder.string()));
+  }
+}
+
 }  // namespace
 
 std::vector<Input> scan_inputs(const TrackOptions& options) {
   if (!options.detections.empty() && options.inputs.size() != 1) {
     throw UsageError("--detections holds the faces of one recording. Give exactly one folder with it.");
   }
+  refuse_loose_photos(options.inputs);
   std::vector<Input> inputs;
   std::set<fs::path> seen;
   for (const fs::path& folder : options.inputs) {
