@@ -18,6 +18,12 @@ struct SharedOptions {
   int threads = tbb::info::default_concurrency();
 };
 
+// CLI11 reads "1,5" as 15. A validator returns its complaint.
+std::string only_digits(const std::string& text) {
+  const bool plain = !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
+  return plain ? "" : "must be a whole number, got '" + text + "'";
+}
+
 void print(const Summary& summary, bool as_json) {
   // A file's name need not be UTF-8, but JSON must be.
   constexpr auto replace_bad_text = nlohmann::ordered_json::error_handler_t::replace;
@@ -32,6 +38,7 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
   CLI::App& command = *app.add_subcommand(name, description);
   command.add_flag("--json", shared->json, "Print the summary as JSON");
   command.add_option("--threads", shared->threads, "How many threads work (default: one a core). It changes no result")
+      ->check(only_digits)
       ->check(CLI::Range(1, 1024).description(""))
       ->type_name("N");
   command.callback([shared, run = std::move(run)] {

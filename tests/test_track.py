@@ -454,6 +454,7 @@ def test_a_study_in_use_is_left_alone(egotrack, study):
     [
         (["--method", "best"], "--method"),
         (["--threads", "0"], "--threads"),
+        (["--threads", "1,5"], "--threads"),
         (["--reach", "2.5"], "reach"),
         (["--max-gap", "-1"], "max-gap"),
         (["--max-gap", "nan"], "max-gap"),
