@@ -98,6 +98,14 @@ def test_the_companion_line_changes_the_tables_and_is_stated(egotrack, chat_stud
     assert "for 600 s" in Report(study).text
 
 
+def test_a_single_face_is_shown_without_a_confidence(egotrack, chat, chat_study, tmp_path):
+    egotrack("track", min(chat.glob("*.jpg")), "-o", tmp_path / "study")
+    once = Report(tmp_path / "study")
+    assert "Detected" in once.values("alt")
+    assert "confidence 0" not in once.text + " ".join(once.values("title"))
+    assert "confidence 0" in Report(chat_study).text
+
+
 def test_odd_names_stay_text(egotrack, chat, tmp_path):
     name = '=1+1 Zoë, "Z" <script>'
     folder = shutil.copytree(chat, tmp_path / name)

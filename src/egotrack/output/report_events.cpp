@@ -73,6 +73,7 @@ Json strip(const Findings& findings, const Appearance& appearance, int allowed) 
           {"companion", kind == Kind::companion},
           {"title", title_of(kind)},
           {"confidence", std::format("{:.2f}", track.confidence)},
+          {"seen_once", all.size() == 1},
           {"sightings", counted(all.size(), "face")},
           {"filled", std::ranges::count_if(track.sightings, [](const Sighting& one) { return !one.detection; })},
           {"thinned", faces.size() < all.size()},
