@@ -90,16 +90,22 @@ const std::vector<Table> tables{
      {"f", "recall", "precision", "tp", "fp", "fn", "authors_f"}},
 };
 
+std::string cell(const Json& measures, const std::string& key) {
+  const Json& value = measures[key];
+  if (!value.is_number_float()) return value.dump();
+  // Finding nothing where there is nothing is no failure, though the measures give it 0.
+  const bool nothing_to_score =
+      measures.contains("tp") && measures["tp"] == 0 && measures["fp"] == 0 && measures["fn"] == 0;
+  return nothing_to_score ? "-" : std::format("{:.3f}", value.get<double>());
+}
+
 std::string as_text(const Table& table, const Json& sequences) {
   std::vector<std::vector<std::string>> rows{{""}};
   rows[0].insert(rows[0].end(), table.keys.begin(), table.keys.end());
   for (const Json& sequence : sequences) {
     if (!sequence.contains(table.group)) continue;
     auto& row = rows.emplace_back(1, sequence["name"].get<std::string>());
-    for (const std::string& key : table.keys) {
-      const Json& value = sequence[table.group][key];
-      row.push_back(value.is_number_float() ? std::format("{:.3f}", value.get<double>()) : value.dump());
-    }
+    for (const std::string& key : table.keys) row.push_back(cell(sequence[table.group], key));
   }
   if (rows.size() == 1) return "";
 

@@ -128,6 +128,11 @@ def test_the_summary_keeps_the_papers_measures_apart(egotrack, tmp_path):
     assert "any overlap" in paper[0] and paper[2].split()[:3] == ["walk", "1.000", "0.250"]
 
 
+def test_one_event_rightly_left_whole_is_not_shown_as_a_score_of_zero(egotrack, chat):
+    row = egotrack("eval", chat / "events.csv", "--truth", chat).stdout.splitlines()[-1]
+    assert row.split() == ["chat", "-", "-", "-", "0", "0", "0", "-"]
+
+
 def test_an_event_table_is_scored_by_the_photos_beside_the_truth(egotrack, sample_day, tmp_path):
     photos = sorted(photo.name for photo in sample_day.glob("*.jpg"))
     cuts = [0, 18 + 5, 32 + 6, 54, len(photos)]
