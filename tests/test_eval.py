@@ -207,4 +207,5 @@ def test_export_names_its_mistakes_and_writes_nothing(egotrack, chat, chat_study
     assert "Choose from: mot" in egotrack.refusal("export", chat_study, "--to", "pdf", "-o", out, status=2)
     assert str(chat) in egotrack.refusal("export", chat, "--to", "mot", "-o", out)
     assert not out.exists()
+    assert "needs a folder" in egotrack.refusal("export", chat_study, "--to", "mot", "-o", "", status=2)
     assert "cannot be made a folder" in egotrack.refusal("export", chat_study, "--to", "mot", "-o", chat / "gt.txt")

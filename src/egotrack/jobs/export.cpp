@@ -36,6 +36,7 @@ std::string export_format_names() {
 
 std::vector<std::filesystem::path> export_study(const ExportRequest& request) {
   const ExportFormat& format = format_called(request.format);
+  if (request.folder.empty()) throw UsageError("The export needs a folder. Name one with -o.");
   const Study study = Study::open_to_read(request.study);
   const std::vector<Analysis> analyses = study.analyses();
 
