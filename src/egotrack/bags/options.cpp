@@ -1,9 +1,6 @@
 #include "egotrack/bags/options.h"
 
-#include <cmath>
-#include <format>
-
-#include "egotrack/core/errors.h"
+#include "egotrack/core/setting_range.h"
 
 namespace egotrack {
 namespace {
@@ -54,12 +51,7 @@ double EbotConstant::get(const EbotOptions& options) const {
 }
 
 void EbotConstant::set(EbotOptions& options, double value) const {
-  const bool counts = std::holds_alternative<int EbotOptions::*>(field);
-  if (!(lowest <= value && value <= highest) || (counts && value != std::round(value))) {
-    throw UsageError(std::format("{} must be a {}number from {} to {}, got {}", name, counts ? "whole " : "", lowest,
-                                 highest, value));
-  }
-  std::visit([&](auto member) { options.*member = value; }, field);
+  std::visit([&](auto member) { set_in_range(options.*member, name, value, lowest, highest); }, field);
 }
 
 std::span<const EbotConstant> ebot_constants() { return kConstants; }

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
 #include <format>
 
 #include "egotrack/core/errors.h"
+#include "egotrack/core/setting_range.h"
 
 namespace egotrack {
 namespace {
@@ -15,12 +15,7 @@ template <typename Part, typename Number>
 NumberSetting setting(SettingGroup group, const char* name, const char* help, Part TrackSettings::* part,
                       Number Part::* field, double lowest, double highest) {
   const auto set = [=](TrackSettings& settings, double value) {
-    constexpr bool counts = std::is_integral_v<Number>;
-    if (!(lowest <= value && value <= highest) || (counts && value != std::round(value))) {
-      throw UsageError(std::format("{} must be a {}number from {} to {}, got {}", name, counts ? "whole " : "", lowest,
-                                   highest, value));
-    }
-    settings.*part.*field = static_cast<Number>(value);
+    set_in_range(settings.*part.*field, name, value, lowest, highest);
   };
   return {group, name, help, [=](const TrackSettings& settings) -> double { return settings.*part.*field; }, set};
 }
