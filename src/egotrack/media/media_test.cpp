@@ -126,12 +126,20 @@ TEST(WrittenTime, ReadsTheUsualSpellingsAndNothingElse) {
   for (const char* name : {"20240601_120000", "IMG_20240601_120000_000", "2024-06-01 12.00.00", "20240601120000",
                            "2024:06:01 12:00:00", "Photo 2024-06-01 at 12.00.00", "B0001_21I88H_20240601_120000E"})
     EXPECT_EQ(find_date_and_time(name), noon) << name;
+  EXPECT_EQ(find_date_and_time("event_240601_120000_5a5a"), noon);
+  EXPECT_EQ(find_date_and_time("2024-06-01 at 12.00.00 PM"), noon);
+  EXPECT_EQ(find_date_and_time("2024-06-01 at 1.00.00\u202FPM"), noon + 3600);
+  EXPECT_EQ(find_date_and_time("2024-06-01 13.00.00 PM"), noon + 3600);
+  EXPECT_EQ(find_date_and_time("2024-06-01 11-00-00pm"), noon + 11 * 3600);
+  EXPECT_EQ(find_date_and_time("2024-06-01 12.00.00 AM"), noon - 12 * 3600);
+  EXPECT_EQ(find_date_and_time("2024-06-01 12.00.00 Amsterdam"), noon);
   EXPECT_EQ(find_date_and_time("PXL_20240601_120000250"), noon + 0.25);
   for (const char* name : {"0000:00:00 00:00:00", "20240231_120000", "20240601_250000", "20240601", "IMG_1234", ""})
     EXPECT_EQ(find_date_and_time(name), std::nullopt) << name;
 
   for (const char* name : {"120000", "12-00-00", "120000 (1)"}) EXPECT_EQ(parse_time_of_day(name), 43200) << name;
-  for (const char* name : {"126000", "00000136", "000000136", "1200"}) EXPECT_FALSE(parse_time_of_day(name)) << name;
+  for (const char* name : {"126000", "00000136", "000000136", "1200", "2024-06-01 (3)"})
+    EXPECT_FALSE(parse_time_of_day(name)) << name;
 }
 
 TEST_F(Media, TimeComesFromExifElseTheNameElseTheFile) {

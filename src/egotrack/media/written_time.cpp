@@ -1,6 +1,7 @@
 #include "egotrack/media/written_time.h"
 
 #include <chrono>
+#include <format>
 #include <regex>
 
 namespace egotrack {
@@ -24,12 +25,29 @@ double clock_seconds(const std::smatch& match, int first_group) {
          number(match[first_group + 3]) / 1000.0;
 }
 
+// "1.05.00 PM" becomes "13.05.00". The space may be a narrow one, of three bytes.
+std::string with_24_hours(const std::string& text) {
+  static const std::regex pattern(R"((^|\D)(1[0-2]|0?[1-9])([-_.:]\d\d[-_.:]\d\d)\W{0,3}([ap])m(?![a-z]))",
+                                  std::regex::icase);
+  std::smatch match;
+  if (!std::regex_search(text, match, pattern)) return text;
+  const int hour = number(match[2]) % 12 + (match[4] == "P" || match[4] == "p" ? 12 : 0);
+  return std::format("{}{}{:02}{}", match.prefix().str(), match.str(1), hour, match.str(3));
+}
+
+// A Narrative Clip's own storage leaves out the century: event_150301_161408_....
+std::string with_century(const std::string& text) {
+  static const std::regex pattern(R"(^event_(?=\d{6}_\d{6}))");
+  return std::regex_replace(text, pattern, "20");
+}
+
 }  // namespace
 
 std::optional<double> find_date_and_time(const std::string& text) {
   static const std::regex pattern(date_pattern + "(?: at |[-_.T ]{0,2})" + clock_pattern);
+  const std::string in_full = with_24_hours(with_century(text));
   std::smatch match;
-  if (!std::regex_search(text, match, pattern)) return std::nullopt;
+  if (!std::regex_search(in_full, match, pattern)) return std::nullopt;
   const std::optional<double> midnight_s = date_seconds(match);
   return midnight_s ? std::optional(*midnight_s + clock_seconds(match, 4)) : std::nullopt;
 }
@@ -41,9 +59,11 @@ std::optional<double> find_final_date(const std::string& text) {
 }
 
 std::optional<double> parse_time_of_day(const std::string& text) {
-  static const std::regex pattern(R"((?!\d{7}))" + clock_pattern + R"((?:\D.*)?)");
+  // Neither a longer number nor a date: 2024-06-01 is not 20:24:06.
+  static const std::regex pattern(R"((?!\d{7}|\d{4}[-_.]\d\d[-_.]\d\d(?!\d)))" + clock_pattern + R"((?:\D.*)?)");
+  const std::string in_full = with_24_hours(text);
   std::smatch match;
-  if (!std::regex_match(text, match, pattern)) return std::nullopt;
+  if (!std::regex_match(in_full, match, pattern)) return std::nullopt;
   return clock_seconds(match, 1);
 }
 
