@@ -1,6 +1,6 @@
 """Measure a model set's face detector and embedder, and print rows for the tables of docs/results/models.md.
 
-    bench/faces.py MODELS FOLDER...
+    python -m bench.faces MODELS FOLDER...
 
 MODELS is as for `track --models`. Each FOLDER holds JPEG photos and their gt.txt; the figures pool all of them.
 Needs build/bin/faces_bench.

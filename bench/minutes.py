@@ -1,6 +1,6 @@
 """Compare a study's minutes per person with the truth.
 
-    bench/minutes.py STUDY FOLDER...
+    python -m bench.minutes STUDY FOLDER...
 
 The folders are the study's recordings, each with gt.txt and photos whose names end in HHMMSS. With presence.csv, that
 gives everyone's true time. Otherwise the people scored are the generated week's regulars (an id above 100, in more than
