@@ -4,27 +4,21 @@ import csv
 import json
 import sqlite3
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from bench.boxes import Box, iou
 from bench.running import Json
-
-Box = Sequence[float]  # Left, top, width and height, in pixels from 0.
 
 
 class Row(NamedTuple):
     frame: int
     track: int
     box: Box
-
-
-def iou(a: Box, b: Box) -> float:
-    width, height = (max(min(a[i] + a[i + 2], b[i] + b[i + 2]) - max(a[i], b[i]), 0) for i in (0, 1))
-    return width * height / (a[2] * a[3] + b[2] * b[3] - width * height)
 
 
 def write_mot(rows: Iterator[Row], file: Path) -> Path:

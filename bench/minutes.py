@@ -19,6 +19,8 @@ from statistics import median
 
 from scipy.optimize import linear_sum_assignment
 
+from bench.boxes import iou
+
 LONGEST_INTERVAL_S = 150  # Beyond it is a pause. All these streams have a photo every 30 s.
 BOX = ("left", "top", "width", "height")
 
@@ -26,11 +28,6 @@ BOX = ("left", "top", "width", "height")
 def table(path: Path) -> list[dict[str, str]]:
     with path.open(newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file))
-
-
-def iou(a: Sequence[float], b: Sequence[float]) -> float:
-    width, height = (max(min(a[i] + a[i + 2], b[i] + b[i + 2]) - max(a[i], b[i]), 0) for i in (0, 1))
-    return width * height / (a[2] * a[3] + b[2] * b[3] - width * height)
 
 
 class Truth:
