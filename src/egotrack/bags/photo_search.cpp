@@ -77,7 +77,7 @@ class PhotoSearch {
         matcher_(matcher),
         options_(options),
         tints_(picture),
-        whole_{0, 0, 1.0 * picture.full_size.width, 1.0 * picture.full_size.height} {}
+        whole_(picture.whole()) {}
 
   // As in the paper, a seed is always a candidate. A weaker detection must pass the gate, and be of a likely size.
   void score_detection(int index, std::span<Finding> findings) const {

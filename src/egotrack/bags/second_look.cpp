@@ -89,7 +89,7 @@ void detect_again(int frame, std::span<const Absentee> absentees, const FrameSou
     if (height < kSizesInOneLook * last_height || height * kLargestSide / full_side < kLeastShownHeight) continue;
     last_height = height;
     const double scale = static_cast<double>(side_for(height)) / full_side;
-    const Box whole{0, 0, 1.0 * observation.width, 1.0 * observation.height};
+    const Box whole = Box::whole(observation.width, observation.height);
     const cv::Size size(std::max(cvRound(whole.width * scale), 1), std::max(cvRound(whole.height * scale), 1));
     for (Detection& found : detector.detect({brightened(cut_out(picture, whole, size)), picture.full_size})) {
       add_face(std::move(found), picture, observation.faces);

@@ -19,6 +19,8 @@ struct Box {
     return {centre.x - width / 2, centre.y - height / 2, width, height};
   }
 
+  static Box whole(double width, double height) { return {0, 0, width, height}; }
+
   double right() const { return left + width; }
   double bottom() const { return top + height; }
   double area() const { return width * height; }

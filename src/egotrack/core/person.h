@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <string>
 #include <vector>
 
 namespace egotrack {
@@ -17,6 +18,7 @@ struct Person {
   int number = 0;  // From 1. It stays with the person as a study grows, and is never reused.
   std::vector<TrackRef> tracks;
   bool thing = false;  // It only looks like a face, as a wheel or a poster does. It is listed, but counts as nobody.
+  std::string name, role;  // The user's words, or empty.
 };
 
 // Two persons who may be one, kept apart because the evidence is not enough.

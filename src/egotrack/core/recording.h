@@ -12,6 +12,8 @@ enum class TimeSource {
   file,
   neighbours,  // The photo has no time that can be believed, and lies between the photos that its name sorts among.
   none,        // No photo of the recording has one. All times are 0, and every duration is unknown.
+  video,       // The start that a video file states, and the frame's timestamp.
+  elapsed,     // The timestamp alone: the video does not tell when it began.
 };
 
 struct Frame {
@@ -22,12 +24,20 @@ struct Frame {
   bool operator==(const Frame&) const = default;
 };
 
-// One photo-stream. Frames are in time order and are numbered from 0. A damaged photo keeps its number.
+enum class Medium {
+  photos,
+  video,
+  time_lapse,  // A video file whose frames lie as far apart as photos, and are tracked as such.
+};
+
+// One photo-stream or video. Frames are in time order and are numbered from 0. A damaged photo keeps its number.
 struct Recording {
   std::string name;
   std::filesystem::path folder;
   bool dated = true;  // False when the photos tell only the time of day.
   std::vector<Frame> frames;
+  Medium medium = Medium::photos;
+  bool truncated = false;  // A video that breaks off. Its frames are those before the break.
 
   // False when only the order of the frames is known.
   bool timed() const { return frames.empty() || frames.front().time_source != TimeSource::none; }

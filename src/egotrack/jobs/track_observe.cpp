@@ -34,9 +34,8 @@ std::vector<Task> list_tasks(std::span<const FramesToObserve> work) {
 
 std::optional<std::vector<Detection>> given_faces(const Task& task, const Picture& picture) {
   if (task.input->given_faces.empty()) return {};
-  const Box whole{0, 0, static_cast<double>(picture.full_size.width), static_cast<double>(picture.full_size.height)};
   std::vector<Detection> faces = task.input->given_faces[task.frame];
-  for (Detection& face : faces) face.box = intersection(face.box, whole);
+  for (Detection& face : faces) face.box = intersection(face.box, picture.whole());
   std::erase_if(faces, [](const Detection& face) { return face.box.empty(); });
   return faces;
 }

@@ -61,7 +61,7 @@ Box mean_box(const std::vector<Detection>& group) {
 }
 
 void finish(std::vector<Detection>& faces, cv::Size picture) {
-  const Box whole{.width = static_cast<double>(picture.width), .height = static_cast<double>(picture.height)};
+  const Box whole = Box::whole(picture.width, picture.height);
   for (Detection& face : faces) face.box = intersection(face.box, whole);
   std::erase_if(faces,
                 [](const Detection& face) { return face.box.empty() || face.score < FaceDetector::weakest_score; });

@@ -27,7 +27,7 @@ double likeness(const Analysis& analysis, const Sighting& sighting) {
   const Observation& observation = analysis.observations[sighting.frame];
   const Detection& detection = observation.faces[*sighting.detection];
   const Box shown = sighting.face.grown(kShownFaceMargin);
-  const double inside = intersection(shown, {0, 0, 1.0 * observation.width, 1.0 * observation.height}).area();
+  const double inside = intersection(shown, Box::whole(observation.width, observation.height)).area();
   if (!(inside > 0)) return 0;
   return (detection.score + detection.quality) * std::pow(inside / shown.area(), 3) *
          std::min<double>(sighting.face.side(), kShownFaceSide) /

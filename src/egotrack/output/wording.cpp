@@ -59,6 +59,10 @@ std::string_view name_of(TimeSource source) {
       return "file";
     case TimeSource::neighbours:
       return "neighbours";
+    case TimeSource::video:
+      return "video";
+    case TimeSource::elapsed:
+      return "elapsed";
     case TimeSource::none:
       break;
   }
