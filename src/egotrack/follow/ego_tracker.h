@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "egotrack/core/progress.h"
+#include "egotrack/core/recording.h"
+#include "egotrack/follow/learners.h"
+#include "egotrack/media/frame_source.h"
+
+namespace egotrack {
+
+// The three ideas of Nigam and Rameshan's EgoTracker. With all of them off, a learner runs as its own authors ran it.
+struct FollowOptions {
+  bool gate = true;   // A low score stops the learning and reports the target absent. Off, it is never absent.
+  bool scale = true;  // The box changes size, by optical flow, and a lost target is sought at several sizes.
+  bool steer = true;  // The search follows the head's motion, and widens while the target is lost.
+};
+
+struct Target {
+  int frame = 0;  // Following starts here, and goes both ways.
+  Box box;        // In that frame, or in the photo if there is one.
+  std::optional<Picture> photo;
+};
+
+enum class FollowState {
+  learning,  // Present, and learned from.
+  holding,   // Present, with too low a score to learn from.
+  absent,
+};
+
+// What became of one frame.
+struct Followed {
+  FollowState state = FollowState::absent;
+  Box box;               // Clipped to the picture. Empty when absent.
+  float score = 0;       // The learner's own, of the best place.
+  float confidence = 0;  // 0 to 1: that score as a share of the usual one.
+  int support_vectors = 0;
+};
+
+// One entry for each frame of the recording. A damaged frame counts as one without the target. The box must overlap
+// its picture, and is clipped to it.
+std::vector<Followed> follow_target(const Recording& recording, const FrameSource& frames, const Target& target,
+                                    const LearnerMaker& make_learner, const FollowOptions& options = {},
+                                    const Progress& progress = no_progress);
+
+}  // namespace egotrack

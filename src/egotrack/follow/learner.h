@@ -1,0 +1,79 @@
+#pragma once
+
+#include <opencv2/core/types.hpp>
+#include <optional>
+#include <vector>
+
+#include "egotrack/core/box.h"
+#include "egotrack/core/motion.h"
+#include "egotrack/media/frame_source.h"
+
+namespace egotrack {
+
+// One frame as a learner is shown it. Frames come one after another, rising or falling. A learner may keep a copy.
+struct View {
+  int frame = 0;         // kPhotoFrame for a photo of the target.
+  double elapsed_s = 0;  // Since the first frame followed. It rises in both directions.
+  Picture picture;
+  Motion motion;  // Of the background, from the frame shown before to this one.
+};
+
+constexpr int kPhotoFrame = -1;
+
+// A later verdict on a frame that was shown before.
+struct Correction {
+  int frame = 0;
+  std::optional<Box> box;  // Empty takes the sighting back.
+};
+
+// The best place that a search found. All boxes are in full-size pixels, and may reach beyond the picture.
+struct Place {
+  Box box;  // Empty if there was nowhere to look.
+  float score = 0;
+  // Set by a learner with evidence of its own, which then overrules the thresholds, and learns whenever it is true.
+  std::optional<bool> present;
+  std::vector<Correction> corrections;
+};
+
+// Scores to reach, each without having learned from the frame.
+struct Thresholds {
+  float keep = 0;    // For a target that was present to stay so.
+  float learn = 0;   // For a frame with the target to be learned from.
+  float regain = 0;  // For a lost target to be present again.
+};
+
+// Where to look for a lost target. The loop varies the sizes from frame to frame, and so bounds each frame's work.
+struct WideSearch {
+  Box expected;     // Its last box, carried along by the camera's motion. Empty if it has not been seen yet.
+  Box region;       // The box sought lies within this part of the picture. Empty while the head is turned away.
+  cv::Size2d size;  // Of the box sought in this frame.
+  int frames_lost = 0;
+};
+
+// What the EgoTracker loop learns a target with. One learner follows one target in one direction.
+class Learner {
+ public:
+  virtual ~Learner() = default;
+
+  // The long side at which to read the frames, for a target of this first size (empty if it is given by a photo).
+  virtual int long_side(cv::Size full_size, const Box& target) const = 0;
+  // True if search_near() chooses the box's size. Otherwise the loop takes it from optical flow.
+  virtual bool finds_scale() const { return false; }
+  // `usual_score` is the running mean of the scores of frames with the target.
+  virtual Thresholds thresholds(float usual_score) const = 0;
+
+  // Learns the first frame, or a photo, after which the target counts as lost. Returns the first `usual_score`.
+  virtual float start(const View& view, const Box& target) = 0;
+
+  // Each later frame gets one of the two searches, with one exception: when search_near() loses the target, a
+  // search_wide() of the same frame follows.
+  virtual Place search_near(const View& view, const Box& expected) = 0;
+  virtual Place search_wide(const View& view, const WideSearch& search) = 0;
+  // Called after the search that gave `place`, if it is good enough.
+  virtual void learn(const View& view, const Place& place) = 0;
+
+  // The size of the model, for the trace: support vectors, or whatever stands for them.
+  virtual int support_vectors() const = 0;
+};
+
+}  // namespace egotrack

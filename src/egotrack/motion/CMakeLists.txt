@@ -1,0 +1,1 @@
+egotrack_layer(motion PUBLIC egotrack_core egotrack_media PRIVATE opencv_imgproc)
