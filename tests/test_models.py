@@ -54,7 +54,7 @@ def test_track_does_not_fall_back_from_a_chosen_set(egotrack, mirror, chat, tmp_
     assert "404" in line and "--models bundled" in line
 
 
-def test_track_downloads_the_pinned_face_models(egotrack, mirror, chat, shared, tmp_path):
+def test_track_downloads_the_pinned_face_models_and_works_without_the_rest(egotrack, mirror, chat, shared, tmp_path):
     folder, env = mirror
     for name in (YUNET, SFACE):
         shutil.copy(shared / "models" / name, folder)

@@ -43,7 +43,7 @@ ModelSet reopen_models(const ModelSet& recorded, const Progress& progress) {
   } catch (const Error& error) {
     throw Error(std::format("The study's models cannot be opened ({}). {}", error.what(), way_out));
   }
-  if (models.fingerprint() == recorded.fingerprint()) return models;
+  if (models.continues(recorded)) return models;
   throw Error(std::format("The study's models ({}) have changed since it was made. {}", recorded.name, way_out));
 }
 
@@ -88,8 +88,7 @@ class Run {
     const std::optional<ModelSet> models_before = study_.models();
     if (!models_before && !asked_models_) asked_models_ = open_models("", progress_);
     if (models_before && options_.models.empty()) asked_models_.reset();  // Another command made the study first.
-    const bool new_models =
-        asked_models_ && (!models_before || asked_models_->fingerprint() != models_before->fingerprint());
+    const bool new_models = asked_models_ && (!models_before || !asked_models_->continues(*models_before));
     const bool new_tracks = changes_tracks(from_stored(study_.settings()), settings_);
     const bool traces_all = !options_.trace.empty() && inputs_.empty();
 

@@ -14,7 +14,7 @@ inline constexpr std::string_view aligner_file = "dlib_face_aligner.onnx";
 inline constexpr std::string_view resnet_file = "dlib_face_embedder.onnx";
 
 // These lie beside the three above and are worked out from them. Their last digits depend on the machine that built
-// them, so they are no part of the set's fingerprint.
+// them, so they are not among the set's files.
 inline constexpr std::string_view scout_file = "dlib_face_scout.onnx";
 inline constexpr std::string_view calibration_file = "dlib_face_calibration.onnx";
 

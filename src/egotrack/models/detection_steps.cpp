@@ -36,12 +36,12 @@ void rescale(std::vector<Detection>& faces, cv::Size from, cv::Size to) {
   }
 }
 
-std::vector<std::vector<Detection>> overlapping_groups(std::vector<Detection> candidates) {
+std::vector<std::vector<Detection>> overlapping_groups(std::vector<Detection> candidates, double same_iou) {
   std::ranges::stable_sort(candidates, std::greater{}, &Detection::score);
   std::vector<std::vector<Detection>> groups;
   for (Detection& candidate : candidates) {
     const auto group = std::ranges::find_if(
-        groups, [&](const auto& members) { return iou(members.front().box, candidate.box) > same_face_iou; });
+        groups, [&](const auto& members) { return iou(members.front().box, candidate.box) > same_iou; });
     (group == groups.end() ? groups.emplace_back() : *group).push_back(std::move(candidate));
   }
   return groups;

@@ -20,7 +20,8 @@ cv::Mat equalised(const cv::Mat& bgr, int tiles);
 void rescale(std::vector<Detection>& faces, cv::Size from, cv::Size to);
 
 // Groups of overlapping candidates, each best first, and the group with the best candidate first.
-std::vector<std::vector<Detection>> overlapping_groups(std::vector<Detection> candidates);
+std::vector<std::vector<Detection>> overlapping_groups(std::vector<Detection> candidates,
+                                                       double same_iou = same_face_iou);
 
 // The mean of a group's boxes, weighted by score. It fits a face better than the best box alone.
 Box mean_box(const std::vector<Detection>& group);

@@ -184,7 +184,7 @@ TEST(Bundled, AlignerAndEmbedderAgreeWithDlib) {
 TEST(Network, RewrittenSFaceAgreesWithTheFileAsPublished) {
   const fs::path path = standard_folder / sface_file;
   if (!fs::exists(path)) GTEST_SKIP() << "needs " << path;
-  const NetworkSpec spec{{"data", {1, 3, 112, 112}}, {{"fc1", {1, 128}}}};
+  NetworkSpec spec{{"data", {1, 3, 112, 112}}, {{"fc1", {1, 128}}}};
   const Network rewritten(path, spec, Device::cpu);
   const Ort::Env runtime(ORT_LOGGING_LEVEL_ERROR);
   const std::string bytes = runnable_onnx(path, spec, Device::cuda);  // Not rewritten for the CPU.

@@ -36,16 +36,23 @@ std::string read_model_file(const std::filesystem::path& path) {
 
 ModelFile ModelFile::at(const std::filesystem::path& path) { return {path, egotrack::sha256(read_model_file(path))}; }
 
+bool ModelSet::has(std::string_view file_name) const {
+  return std::ranges::any_of(files, [&](const ModelFile& file) { return file.path.filename() == file_name; });
+}
+
+bool ModelSet::finds_bodies() const { return has(yolox_file) && has(osnet_file); }
+
 const std::filesystem::path& ModelSet::path(std::string_view file_name) const {
   const auto file = std::ranges::find_if(files, [&](const ModelFile& one) { return one.path.filename() == file_name; });
   if (file == files.end()) throw std::invalid_argument(std::format("the {} models have no {}", name, file_name));
   return file->path;
 }
 
-std::string ModelSet::fingerprint() const {
-  std::string hashes;
-  for (const ModelFile& file : files) hashes += file.sha256;
-  return sha256(hashes);
+bool ModelSet::continues(const ModelSet& earlier) const {
+  return std::ranges::all_of(earlier.files, [&](const ModelFile& file) {
+    // VitTrack leaves no observations.
+    return file.path.filename() == vittrack_file || std::ranges::count(files, file.sha256, &ModelFile::sha256) > 0;
+  });
 }
 
 }  // namespace egotrack

@@ -15,7 +15,7 @@ struct ModelFile {
   static ModelFile at(const std::filesystem::path& path);
 };
 
-// The networks that find and recognise faces. open_models() in model_store.h makes one.
+// The networks that find and recognise people. open_models() in model_store.h makes one.
 struct ModelSet {
   // A user's folder holds networks of the standard kind, perhaps with other weights.
   enum class Kind { standard, bundled };
@@ -25,10 +25,14 @@ struct ModelSet {
   std::vector<ModelFile> files;  // Those in use.
   std::string notice;            // One line for the user when this is not the set that was wanted. Else empty.
 
+  // Only the files for faces are always there.
+  bool has(std::string_view file_name) const;
+  bool finds_bodies() const;
   const std::filesystem::path& path(std::string_view file_name) const;
 
-  // Equal for sets with the same weights, wherever they lie. Only then can their embeddings be compared.
-  std::string fingerprint() const;
+  // Whether what this set observes can be compared with what `earlier` did: it has each of that set's detectors and
+  // embedders, with the same weights, wherever they lie. It may have more, and must then be recorded before it is used.
+  bool continues(const ModelSet& earlier) const;
 };
 
 }  // namespace egotrack

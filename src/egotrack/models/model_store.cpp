@@ -18,6 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::array standard_face_files{yunet_file, sface_file};
+constexpr std::array further_files{vittrack_file, yolox_file, osnet_file};
 constexpr std::array bundled_files{mmod_file, aligner_file, resnet_file};
 
 std::vector<PublishedModel> standard_set() {
@@ -31,13 +32,12 @@ std::vector<PublishedModel> standard_set() {
                 "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4"),
       published(sface_file, "face identity", "Apache-2.0", hub("opencv/face_recognition_sface"),
                 "fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee"),
-      published("object_tracking_vittrack_2023sep.onnx", "one target", "Apache-2.0",
-                hub("opencv/object_tracking_vittrack"),
+      published(vittrack_file, "one target", "Apache-2.0", hub("opencv/object_tracking_vittrack"),
                 "2990f0b7cd44d92afa48cd97db6de7be113fc1d9594fddb74e2725c10478e91d"),
-      published("yolox_nano.onnx", "bodies", "Apache-2.0",
+      published(yolox_file, "bodies", "Apache-2.0",
                 "https://github.com/Megvii-BaseDetection/YOLOX/releases/download/0.1.1rc0",
                 "c789161ed43c8269fcd4e67c67eeeb4e80c622da2eb296a20bc6007bd18a0b7d"),
-      published("osnet_x0_25_msmt17.onnx", "body identity", "MIT", hub("kornia/osnet"),
+      published(osnet_file, "body identity", "MIT", hub("kornia/osnet"),
                 "e78604f4ccda49b8f41cd0f8f7303800ce75d2361895ebb0729513c1bf53d277"),
   };
 }
@@ -83,20 +83,40 @@ ModelSet users_own(const fs::path& folder) {
                     "folder made by `egotrack models --save DIR`",
                     folder.string()));
   const fs::path whole = fs::canonical(folder);
-  return in_folder(ModelSet::Kind::standard, whole.string(), whole, standard_face_files);
+  ModelSet set = in_folder(ModelSet::Kind::standard, whole.string(), whole, standard_face_files);
+  for (const std::string_view file_name : further_files)
+    if (fs::exists(whole / file_name, failure)) set.files.push_back(ModelFile::at(whole / file_name));
+  if (!set.finds_bodies())
+    set.notice = std::format("{} has no {}, so people were found by their faces alone. {}.", whole.string(),
+                             set.has(yolox_file) ? osnet_file : yolox_file, how_to_get_models);
+  return set;
 }
 
+ModelFile cached(const ModelStore& store, const PublishedModel& model, const Progress& progress) {
+  if (!ModelStore::holds(store.cache, model)) {
+    make_folder(store.cache);
+    write_whole_file(store.cache / model.file_name, verified_download(model, progress));
+  }
+  return {store.cache / model.file_name, model.sha256};
+}
+
+// A cache that holds the face files is enough to work offline.
 ModelSet cached_standard(const ModelStore& store, const Progress& progress) {
   if (store.cache.empty()) throw Error("neither HOME nor XDG_CACHE_HOME says where to keep them.");
   ModelSet set{.name = "standard"};
+  std::string trouble;
   for (const PublishedModel& model : store.published) {
-    if (std::ranges::count(standard_face_files, model.file_name) == 0) continue;
-    if (!ModelStore::holds(store.cache, model)) {
-      make_folder(store.cache);
-      write_whole_file(store.cache / model.file_name, verified_download(model, progress));
+    if (!trouble.empty() && !ModelStore::holds(store.cache, model)) continue;  // Each failure can take seconds.
+    try {
+      set.files.push_back(cached(store, model, progress));
+    } catch (const Error& error) {
+      if (std::ranges::count(standard_face_files, model.file_name) > 0) throw;
+      trouble = error.what();
     }
-    set.files.push_back({store.cache / model.file_name, model.sha256});
   }
+  if (!set.finds_bodies())
+    set.notice = std::format("The body models could not be downloaded: {} People were found by their faces alone. {}.",
+                             trouble, how_to_get_models);
   return set;
 }
 

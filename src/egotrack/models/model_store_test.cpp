@@ -19,8 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 using Names = std::set<std::string>;
 
-const Names face_files{std::string(yunet_file), std::string(sface_file)};
-
 std::string contents_of(const std::string& file_name) { return file_name + std::string(50'000, 'w'); }
 
 Names names_in(const fs::path& folder) {
@@ -92,28 +90,28 @@ TEST(Sha256, MatchesTheStandardsExample) {
   EXPECT_EQ(sha256("abc"), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
 }
 
-TEST_F(Store, DownloadsOnlyTheFaceModelsAndOnlyOnce) {
+TEST_F(Store, DownloadsEachFileOnce) {
   const ModelSet first = store("good").open(""), second = store("good").open("standard");
-  EXPECT_EQ(requests, 2);
-  EXPECT_EQ(names_in(root / "cache"), face_files);
+  EXPECT_EQ(requests, 5);
+  EXPECT_TRUE(first.finds_bodies());
   EXPECT_EQ(first.name, "standard");
   EXPECT_EQ(first.notice, "");
   EXPECT_EQ(read_model_file(first.path(sface_file)), contents_of(std::string(sface_file)));
-  EXPECT_EQ(first.fingerprint(), second.fingerprint());
+  EXPECT_TRUE(second.continues(first));
 }
 
 TEST_F(Store, FollowsRedirectsAndReportsProgress) {
   std::size_t finished = 0;
   store("moved").open("standard", [&](auto, std::size_t done, std::size_t total) { finished += done == total; });
   EXPECT_GE(finished, 2);
-  EXPECT_EQ(names_in(root / "cache"), face_files);
+  EXPECT_EQ(names_in(root / "cache").size(), 5);
 }
 
 TEST_F(Store, ReplacesADamagedFileInTheCache) {
   const fs::path file = store("good").open("").path(yunet_file);
   fs::resize_file(file, 100);
   store("good").open("");
-  EXPECT_EQ(requests, 3);
+  EXPECT_EQ(requests, 6);
   EXPECT_EQ(read_model_file(file), contents_of(std::string(yunet_file)));
 }
 
@@ -153,16 +151,37 @@ TEST_F(Store, SavesAFolderThatWorksOffline) {
   store("good").save(root / "usb/models");
   EXPECT_EQ(requests, 5);
   EXPECT_EQ(names_in(root / "usb/models").size(), 5);
-  EXPECT_EQ(store("gone").open(root / "usb/models").fingerprint(), cached.fingerprint());
+  EXPECT_TRUE(store("gone").open(root / "usb/models").continues(cached));
 }
 
 TEST_F(Store, TakesOtherWeightsFromAFolderAndNeverOverwritesThem) {
   store("good").save(root / "own");
-  const std::string published = store("good").open(root / "own").fingerprint();
+  const ModelSet published = store("good").open(root / "own");
   write_whole_file(root / "own" / sface_file, "retrained");
-  EXPECT_NE(store("good").open(root / "own").fingerprint(), published);
+  EXPECT_FALSE(store("good").open(root / "own").continues(published));
   EXPECT_THROW(store("good").save(root / "own"), Error);
   EXPECT_EQ(read_model_file(root / "own" / sface_file), "retrained");
+}
+
+TEST_F(Store, WorksWithTheFaceFilesAloneAndSaysSo) {
+  const ModelSet whole = store("good").open("");
+  for (const std::string_view file : {vittrack_file, yolox_file, osnet_file}) fs::remove(root / "cache" / file);
+  for (const ModelSet& faces : {store("gone").open("standard"), store("gone").open(root / "cache")}) {
+    EXPECT_FALSE(faces.finds_bodies());
+    EXPECT_NE(faces.notice.find("faces alone"), std::string::npos) << faces.notice;
+    EXPECT_TRUE(whole.continues(faces));
+    EXPECT_FALSE(faces.continues(whole));
+  }
+  EXPECT_EQ(requests, 6);
+}
+
+TEST_F(Store, NeverContinuesWithAnotherBodyEmbedder) {
+  store("good").save(root / "own");
+  const ModelSet published = store("good").open(root / "own");
+  write_whole_file(root / "own" / vittrack_file, "retrained tracker");
+  EXPECT_TRUE(store("good").open(root / "own").continues(published));
+  write_whole_file(root / "own" / osnet_file, "retrained");
+  EXPECT_FALSE(store("good").open(root / "own").continues(published));
 }
 
 TEST_F(Store, NamesWhatAFolderLacks) {

@@ -50,7 +50,7 @@ struct Network::Session {
 
 Network::Network(const std::filesystem::path& path, const NetworkSpec& spec, Device device)
     : session_(new Session{path, spec, device == Device::cuda && has_cuda_provider() ? Device::cuda : Device::cpu}) {
-  const std::string bytes = runnable_onnx(path, spec, session_->device);
+  const std::string bytes = runnable_onnx(path, session_->spec, session_->device);
   try {
     const Ort::Env& environment = runtime();
     session_->ort = Ort::Session(environment, bytes.data(), bytes.size(), session_options(session_->device));
@@ -90,16 +90,26 @@ std::vector<cv::Mat> Network::run(const cv::Mat& input) const {
   }
 }
 
-cv::Mat picture_tensor(const cv::Mat& bgr, cv::Size size, Channels order) {
+cv::Mat picture_tensor(const cv::Mat& bgr, cv::Size size, Channels order, int padding) {
   cv::Mat padded;
   cv::copyMakeBorder(bgr, padded, 0, size.height - bgr.rows, 0, size.width - bgr.cols,
-                     cv::BORDER_CONSTANT | cv::BORDER_ISOLATED);
+                     cv::BORDER_CONSTANT | cv::BORDER_ISOLATED, cv::Scalar::all(padding));
   std::array<cv::Mat, 3> planes;
   cv::split(padded, planes.data());
   if (order == Channels::rgb) std::swap(planes[0], planes[2]);
   cv::Mat tensor(std::vector{1, 3, size.height, size.width}, CV_32F);
   for (int channel = 0; channel < 3; ++channel)
     planes[channel].convertTo(cv::Mat(size, CV_32F, tensor.ptr(0, channel)), CV_32F);
+  return tensor;
+}
+
+cv::Mat imagenet_tensor(const cv::Mat& bgr) {
+  constexpr std::array means{0.485, 0.456, 0.406}, deviations{0.229, 0.224, 0.225};
+  cv::Mat tensor = picture_tensor(bgr, bgr.size(), Channels::rgb);
+  for (int channel = 0; channel < 3; ++channel) {
+    const cv::Mat plane(bgr.size(), CV_32F, tensor.ptr(0, channel));
+    plane.convertTo(plane, CV_32F, 1 / (255 * deviations[channel]), -means[channel] / deviations[channel]);
+  }
   return tensor;
 }
 

@@ -14,7 +14,7 @@ namespace egotrack {
 struct TensorSpec {
   static constexpr int any = -1;
 
-  std::string name;
+  std::string name;  // Empty for the first of this shape, whatever the file calls it.
   std::vector<int> shape;
 };
 
@@ -42,7 +42,10 @@ class Network {
 
 enum class Channels { bgr, rgb };
 
-// A picture as a 1 x 3 x rows x columns input, with black to its right and below it up to `size`.
-cv::Mat picture_tensor(const cv::Mat& bgr, cv::Size size, Channels order);
+// A picture as a 1 x 3 x rows x columns input, with this grey to its right and below it up to `size`.
+cv::Mat picture_tensor(const cv::Mat& bgr, cv::Size size, Channels order, int padding = 0);
+
+// As RGB, with the mean and spread of ImageNet's pictures taken out.
+cv::Mat imagenet_tensor(const cv::Mat& bgr);
 
 }  // namespace egotrack

@@ -25,7 +25,7 @@ bool fits(const onnx::ValueInfoProto& tensor, const TensorSpec& spec) {
   const auto allows = [](const onnx::TensorShapeProto::Dimension& axis, int size) {
     return size == TensorSpec::any || !axis.has_dim_value() || axis.dim_value() == size;
   };
-  return tensor.name() == spec.name && type.elem_type() == onnx::TensorProto::FLOAT &&
+  return (spec.name.empty() || tensor.name() == spec.name) && type.elem_type() == onnx::TensorProto::FLOAT &&
          std::ranges::equal(type.shape().dim(), spec.shape, allows);
 }
 
@@ -33,29 +33,46 @@ std::string describe(const TensorSpec& spec) {
   std::string shape;
   for (const int size : spec.shape)
     shape += (shape.empty() ? "" : " x ") + (size == TensorSpec::any ? "any" : std::to_string(size));
-  return std::format("\"{}\" of {} floats", spec.name, shape);
+  return std::format("{}of {} floats", spec.name.empty() ? "" : '"' + spec.name + "\" ", shape);
 }
 
-onnx::ValueInfoProto required(const Tensors& tensors, const TensorSpec& spec, const std::filesystem::path& path) {
-  if (std::ranges::none_of(tensors, [&](const auto& tensor) { return fits(tensor, spec); }))
+onnx::ValueInfoProto required(const Tensors& tensors, TensorSpec& spec, const std::filesystem::path& path) {
+  const auto found = std::ranges::find_if(tensors, [&](const auto& tensor) { return fits(tensor, spec); });
+  if (found == tensors.end())
     throw Error(std::format("{}: not the network that its name says, as it has no tensor {}. {}", path.string(),
                             describe(spec), how_to_get_models));
+  spec.name = found->name();
   return declared(spec);
+}
+
+// An export with a fixed batch repeats its size where it flattens the features for a dense layer.
+void free_batch(onnx::GraphProto& graph) {
+  for (onnx::NodeProto& node : *graph.mutable_node()) {
+    if (node.op_type() != "Reshape" || node.input_size() != 2 || node.output_size() != 1) continue;
+    const auto is_dense_layer = [&](const onnx::NodeProto& next) {
+      return next.op_type() == "Gemm" && std::ranges::count(next.input(), node.output(0)) > 0;
+    };
+    if (std::ranges::none_of(graph.node(), is_dense_layer)) continue;
+    node.set_op_type("Flatten");
+    node.mutable_input()->RemoveLast();
+    node.clear_attribute();
+  }
 }
 
 }  // namespace
 
-std::string runnable_onnx(const std::filesystem::path& path, const NetworkSpec& spec, Device device) {
+std::string runnable_onnx(const std::filesystem::path& path, NetworkSpec& spec, Device device) {
   onnx::ModelProto model = parse(path);
   onnx::GraphProto& graph = *model.mutable_graph();
 
   // Weights that are also listed as inputs count as variable, and ONNX Runtime then fuses nothing that uses them.
   Tensors inputs, outputs;
   inputs.Add(required(graph.input(), spec.input, path));
-  for (const TensorSpec& output : spec.outputs) outputs.Add(required(graph.output(), output, path));
+  for (TensorSpec& output : spec.outputs) outputs.Add(required(graph.output(), output, path));
   graph.mutable_input()->Swap(&inputs);
   graph.mutable_output()->Swap(&outputs);
   graph.clear_value_info();  // The stored shapes hold for one size of input only.
+  if (spec.input.shape.front() == TensorSpec::any) free_batch(graph);
   if (device == Device::cpu) rewrite_for_cpu(model);
   return model.SerializeAsString();
 }

@@ -9,8 +9,8 @@
 namespace egotrack {
 
 // The file's network, checked against `spec`, with the spec's free axes and in its fastest form for the device.
-// Throws Error if it does not fit.
-std::string runnable_onnx(const std::filesystem::path& path, const NetworkSpec& spec, Device device);
+// Fills in the names that the spec leaves open. Throws Error if it does not fit.
+std::string runnable_onnx(const std::filesystem::path& path, NetworkSpec& spec, Device device);
 
 // The arrays of floats in a file that this project wrote, by name.
 std::map<std::string, cv::Mat> read_onnx_tables(const std::filesystem::path& path);
