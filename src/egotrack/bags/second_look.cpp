@@ -32,7 +32,7 @@ Absentees find_absentees(std::span<const Observation> observations, std::span<co
   constexpr int kNearPhotos = 2, kFewestSightings = 3;
   Absentees absentees;
   for (int track = 0; track < tracks.size(); ++track) {
-    const auto& [event, sightings, confidence] = tracks[track];
+    const auto& [event, sightings, confidence, identity] = tracks[track];
     if (sightings.size() < kFewestSightings) continue;
     const int begin = std::max(sightings.front().frame - kNearPhotos, events[event].begin);
     const int end = std::min(sightings.back().frame + kNearPhotos + 1, events[event].end);
