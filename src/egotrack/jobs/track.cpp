@@ -9,15 +9,14 @@
 #include "egotrack/bags/deep_seed_matcher.h"
 #include "egotrack/bags/face_tracking.h"
 #include "egotrack/core/errors.h"
+#include "egotrack/jobs/link.h"
 #include "egotrack/jobs/trace.h"
 #include "egotrack/jobs/track_inputs.h"
 #include "egotrack/jobs/track_observe.h"
-#include "egotrack/jobs/track_outputs.h"
 #include "egotrack/jobs/track_pictures.h"
 #include "egotrack/matching/deep_matcher.h"
 #include "egotrack/media/photo_source.h"
 #include "egotrack/models/model_store.h"
-#include "egotrack/people/numbering.h"
 
 namespace egotrack {
 namespace {
@@ -133,14 +132,7 @@ class Run {
   }
 
   // Pass 3: tracks to persons.
-  void link() {
-    if (study_.linked()) return;
-    const std::vector<Analysis> analyses = study_.analyses(Vectors::faces);
-    Linking linking =
-        recognises_faces(settings_.method) ? link_tracks(analyses, study_.models()->kind) : keep_tracks_apart(analyses);
-    int next_number = study_.next_person_number();
-    study_.save_linking(carry_numbers_over(std::move(linking), analyses, study_.past_sightings(), next_number));
-  }
+  void link() { link_study(study_); }
 
   TrackSummary write_outputs() {
     TrackSummary summary = write_study_outputs(study_, options_.study);

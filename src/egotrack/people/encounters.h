@@ -31,7 +31,15 @@ struct Encounter {
   Tally in_view;          // Of the frames with a sighting.
 };
 
-enum class Kind { companion, passer_by, thing };
+enum class Kind {
+  companion,
+  passer_by,
+  thing,
+  mirror,  // The wearer's own reflection, by the role that the user gave.
+  screen,  // Someone on a screen, likewise.
+};
+
+inline bool is_company(Kind kind) { return kind == Kind::companion || kind == Kind::passer_by; }
 
 // When, and for how long, one person was there.
 struct Presence {

@@ -9,10 +9,20 @@
 
 namespace egotrack {
 
+// Sightings that the user took out of a track. They are a track of their own, after those that the tracker made.
+struct Cut {
+  TrackRef piece;
+  int from = 0;  // A track of the same recording.
+  std::vector<int> frames;
+
+  bool operator==(const Cut&) const = default;
+};
+
 // Who is who.
 struct Linking {
   std::vector<Person> persons;  // Numbered from 1, in order of first appearance.
   std::vector<Suggestion> suggestions;
+  std::vector<Cut> cuts;  // By piece.
 };
 
 // Joins tracks into persons across events and recordings, by the embeddings of their detections. It reads no pixels.

@@ -19,6 +19,8 @@ class Database;
 
 namespace egotrack {
 
+struct Decision;
+
 // Stays with a recording for the study's life, and rises in the order that recordings were added.
 enum class RecordingId : int {};
 
@@ -121,12 +123,21 @@ class Study {
   std::vector<PastSighting> past_sightings() const;
   int next_person_number() const;
   void save_linking(const Linking& linking);
+  std::vector<Cut> cuts() const;  // analyses() has them made.
+
+  // Decisions, the oldest first, with their anchors on the frames of analyses().
+  std::vector<Decision> decisions() const;
+  // Appends a decision and saves the linking that follows from it, both or neither.
+  void save_decision(const Decision& decision, const Linking& linking);
+  // Differs once anyone has changed the study.
+  std::int64_t change_count() const;
 
  private:
   explicit Study(std::unique_ptr<SQLite::Database> database);
 
   std::vector<Event> events(RecordingId id) const;
   std::vector<Track> tracks(RecordingId id) const;
+  void write_linking(const Linking& linking);  // Within a transaction.
 
   std::unique_ptr<SQLite::Database> database_;
 };

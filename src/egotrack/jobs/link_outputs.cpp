@@ -1,6 +1,6 @@
-#include "egotrack/jobs/track_outputs.h"
-
+// A linked study's tables and report.
 #include "egotrack/core/whole_file.h"
+#include "egotrack/jobs/link.h"
 #include "egotrack/jobs/track_notices.h"
 
 namespace egotrack {
@@ -31,32 +31,35 @@ void summarise(const Analysis& analysis, TrackSummary& summary) {
 
 }  // namespace
 
-TrackSummary write_study_outputs(const Study& study, const std::filesystem::path& folder) {
+Results results_of(const Study& study, const std::filesystem::path& folder, std::span<const Analysis> analyses,
+                   const Linking& linking) {
   const std::vector<RecordingId> ids = study.tracked_recordings();
-  const std::vector<Analysis> analyses = study.analyses();
-  const Linking linking = study.linking();
-  TrackSummary summary{.notices = notices_of(study, analyses),
-                       .models = study.models()->name,
-                       .settings = from_stored(study.settings())};
-  for (const Analysis& analysis : analyses) summarise(analysis, summary);
-
-  const auto face = [&](TrackRef ref, int sighting) {
+  const TrackSettings settings = from_stored(study.settings());
+  const auto face = [&study, analyses, ids](TrackRef ref, int sighting) {
     const int frame = analyses[ref.recording].tracks[ref.track].sightings[sighting].frame;
     return study.face_picture(ids[ref.recording], ref.track, frame);
   };
-  const auto photo = [&](int recording, int frame) { return study.photo_picture(ids[recording], frame); };
+  const auto photo = [&study, ids](int recording, int frame) { return study.photo_picture(ids[recording], frame); };
+  return {.study = std::filesystem::canonical(folder).filename().string(),
+          .analyses = analyses,
+          .persons = linking.persons,
+          .suggestions = linking.suggestions,
+          .encounter_options = settings.encounters,
+          .version = study.version(),
+          .models = study.models()->name,
+          .settings = tracking_settings(settings),
+          .notices = notices_of(study, analyses),
+          .pictures = {face, photo}};
+}
+
+TrackSummary write_study_outputs(const Study& study, const std::filesystem::path& folder) {
+  const std::vector<Analysis> analyses = study.analyses();
+  const Linking linking = study.linking();
+  const Results results = results_of(study, folder, analyses, linking);
+  TrackSummary summary{.notices = results.notices, .models = results.models, .settings = from_stored(study.settings())};
+  for (const Analysis& analysis : analyses) summarise(analysis, summary);
   remove_drafts(folder);
-  summary.outputs = write_outputs({.study = std::filesystem::canonical(folder).filename().string(),
-                                   .analyses = analyses,
-                                   .persons = linking.persons,
-                                   .suggestions = linking.suggestions,
-                                   .encounter_options = summary.settings.encounters,
-                                   .version = study.version(),
-                                   .models = summary.models,
-                                   .settings = tracking_settings(summary.settings),
-                                   .notices = summary.notices,
-                                   .pictures = {face, photo}},
-                                  folder);
+  summary.outputs = write_outputs(results, folder);
   return summary;
 }
 
