@@ -1,21 +1,22 @@
 #pragma once
 
 #include <opencv2/core/mat.hpp>
-#include <vector>
 
 #include "egotrack/core/motion.h"
 #include "egotrack/media/frame_source.h"
+#include "egotrack/motion/optical_flow.h"
 
 namespace egotrack {
 
 // Camera motion gains nothing from a picture with a longer side than this.
-constexpr int kMotionLongSide = 160;
+constexpr int kMotionLongSide = 320;
 
 // A frame as camera_motion() needs it: small and grey, about 100 kB. Make it once, and use it with both neighbours.
 struct MotionPicture {
   explicit MotionPicture(const Picture& picture);
 
-  std::vector<cv::Mat> levels;  // Floats. Each is half the size of the one before.
+  FlowPyramid levels;
+  cv::Mat pattern;  // The smallest level, with the same contrast everywhere.
   cv::Size full_size;
 };
 
