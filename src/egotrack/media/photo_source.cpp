@@ -35,8 +35,4 @@ PhotoSource::PhotoSource(const Recording& recording) {
 
 Picture PhotoSource::read(int frame, int long_side) const { return read_photo(files_.at(frame), long_side); }
 
-std::unique_ptr<FrameSource> open_frames(const Recording& recording) {
-  return std::make_unique<PhotoSource>(recording);
-}
-
 }  // namespace egotrack
