@@ -64,20 +64,26 @@ Network::~Network() = default;
 
 Device Network::device() const { return session_->device; }
 
-std::vector<cv::Mat> Network::run(const cv::Mat& input) const {
-  CV_Assert(input.type() == CV_32F && input.isContinuous());
-  const std::vector<int64_t> shape(input.size.p, input.size.p + input.dims);
+std::vector<cv::Mat> Network::run(const cv::Mat& input, const std::vector<cv::Mat>& further_inputs) const {
   const auto memory = Ort::MemoryInfo::CreateCpu(OrtArenaAllocator, OrtMemTypeDefault);
-  const auto tensor =
-      Ort::Value::CreateTensor(memory, reinterpret_cast<float*>(input.data), input.total(), shape.data(), shape.size());
-  const char* input_name = session_->spec.input.name.c_str();
+  std::vector<Ort::Value> tensors;
+  std::vector<const char*> input_names;
+  const auto feed = [&](const TensorSpec& spec, const cv::Mat& values) {
+    CV_Assert(values.type() == CV_32F && values.isContinuous());
+    const std::vector<int64_t> shape(values.size.p, values.size.p + values.dims);
+    tensors.push_back(Ort::Value::CreateTensor(memory, reinterpret_cast<float*>(values.data), values.total(),
+                                               shape.data(), shape.size()));
+    input_names.push_back(spec.name.c_str());
+  };
+  feed(session_->spec.input, input);
+  for (std::size_t i = 0; i < further_inputs.size(); ++i) feed(session_->spec.further_inputs.at(i), further_inputs[i]);
   std::vector<const char*> names;
   names.reserve(session_->spec.outputs.size());
   for (const TensorSpec& output : session_->spec.outputs) names.push_back(output.name.c_str());
 
   try {
     std::vector<cv::Mat> outputs;
-    for (Ort::Value& value : session_->ort.Run({}, &input_name, &tensor, 1, names.data(), names.size())) {
+    for (Ort::Value& value : session_->ort.Run({}, input_names.data(), tensors.data(), tensors.size(), names.data(), names.size())) {
       const std::vector<int64_t> sizes = value.GetTensorTypeAndShapeInfo().GetShape();
       outputs.push_back(
           cv::Mat(std::vector<int>(sizes.begin(), sizes.end()), CV_32F, value.GetTensorMutableData<float>()).clone());

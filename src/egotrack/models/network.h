@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <opencv2/core/mat.hpp>
 #include <string>
@@ -9,6 +10,10 @@
 #include "egotrack/core/device.h"
 
 namespace egotrack {
+
+namespace onnx {
+class GraphProto;
+}
 
 // The name and shape that a tensor of floats must have.
 struct TensorSpec {
@@ -21,6 +26,8 @@ struct TensorSpec {
 struct NetworkSpec {
   TensorSpec input;  // An axis of `any` size is freed, whatever size the file gives it.
   std::vector<TensorSpec> outputs;
+  std::vector<TensorSpec> further_inputs;
+  std::function<void(onnx::GraphProto&)> adapt;  // If set, changes the file's graph before it is checked.
 };
 
 // An ONNX file under ONNX Runtime. Safe to run from several threads; each run stays on its caller's thread.
@@ -31,7 +38,7 @@ class Network {
   ~Network();
 
   // Takes and gives continuous arrays of floats, the outputs in the order of the spec.
-  std::vector<cv::Mat> run(const cv::Mat& input) const;
+  std::vector<cv::Mat> run(const cv::Mat& input, const std::vector<cv::Mat>& further_inputs = {}) const;
 
   Device device() const;
 

@@ -64,10 +64,12 @@ void free_batch(onnx::GraphProto& graph) {
 std::string runnable_onnx(const std::filesystem::path& path, NetworkSpec& spec, Device device) {
   onnx::ModelProto model = parse(path);
   onnx::GraphProto& graph = *model.mutable_graph();
+  if (spec.adapt) spec.adapt(graph);
 
   // Weights that are also listed as inputs count as variable, and ONNX Runtime then fuses nothing that uses them.
   Tensors inputs, outputs;
   inputs.Add(required(graph.input(), spec.input, path));
+  for (TensorSpec& input : spec.further_inputs) inputs.Add(required(graph.input(), input, path));
   for (TensorSpec& output : spec.outputs) outputs.Add(required(graph.output(), output, path));
   graph.mutable_input()->Swap(&inputs);
   graph.mutable_output()->Swap(&outputs);
