@@ -13,7 +13,6 @@ constexpr double kMinShareInView = 0.3;  // With less of it in the picture, the 
 constexpr double kMinShareToLearn = 0.7;
 constexpr double kMaxGrowth = 1.1;     // From one frame to the next.
 constexpr double kSurpriseCost = 0.6;  // Of the way from the score that regains a target to the usual one.
-constexpr double kPhotoShare = 0.3;    // A target from a photo is first sought at this share of the picture's side.
 
 double share_in_view(const Box& box, const Picture& picture) {
   if (box.empty()) return 0;
@@ -24,21 +23,15 @@ double share_in_view(const Box& box, const Picture& picture) {
 // Follows one target in one direction, and writes what becomes of each frame.
 class Follower {
  public:
-  Follower(Learner& learner, const View& first, const Target& target, const FollowOptions& options,
+  Follower(Learner& learner, const View& first, const Box& box, const FollowOptions& options,
            std::vector<Followed>& results)
       : learner_(learner),
         options_(options),
         results_(results),
         before_(first),
-        whereabouts_(starting_point(first, target, options)),
-        present_(!target.photo) {
-    const View shown = target.photo ? View{.frame = kPhotoFrame, .picture = *target.photo} : first;
-    usual_score_ = learner_.start(shown, intersection(target.box, shown.picture.whole()));
-    if (target.photo) {
-      follow_into(first);
-    } else {
-      record(first, {.box = whereabouts_.expected(), .score = usual_score_}, FollowState::learning);
-    }
+        whereabouts_(first.picture.whole(), box, options),
+        usual_score_(learner.start(first, box)) {
+    record(first, {.box = box, .score = usual_score_}, FollowState::learning);
   }
 
   void follow_into(const View& view) {
@@ -68,13 +61,6 @@ class Follower {
   }
 
  private:
-  static Whereabouts starting_point(const View& first, const Target& target, const FollowOptions& options) {
-    const Box picture = first.picture.whole();
-    const Box box = target.photo ? target.box.grown(kPhotoShare * picture.side() / std::max(target.box.side(), 1.0))
-                                 : intersection(target.box, picture);
-    return {picture, target.photo ? Box{} : box, {box.width, box.height}, options};
-  }
-
   void scale_by_flow(const View& view) {
     const auto growth =
         growth_by_flow(before_.picture, last_box_, view.picture, whereabouts_.expected().centre()).value_or(1);
@@ -83,7 +69,7 @@ class Follower {
 
   Place search_while_lost(const View& view) {
     WideSearch search = whereabouts_.wide_search(!learner_.finds_scale());
-    if (!options_.steer && !search.expected.empty()) {
+    if (!options_.steer) {
       search.size = {search.expected.width, search.expected.height};
       search.region = intersection(search.expected.grown(2.5), view.picture.whole());
     }
@@ -133,9 +119,9 @@ class Follower {
   std::vector<Followed>& results_;
   View before_;
   Whereabouts whereabouts_;
-  bool present_;
+  bool present_ = true;
   Box last_box_;
-  float usual_score_ = 0;
+  float usual_score_;
 };
 
 std::optional<Picture> undamaged(const FrameSource& frames, int frame, int long_side) {
@@ -153,14 +139,15 @@ std::vector<Followed> follow_target(const Recording& recording, const FrameSourc
                                     const Progress& progress) {
   const FrameRange all{0, static_cast<int>(recording.frames.size())};
   const cv::Size full_size = frames.read(target.frame, kMotionLongSide).full_size;
+  const Box box = intersection(target.box, Box::whole(full_size.width, full_size.height));
   std::vector<Followed> results(all.size());
   std::size_t done = 1;
   for (const int direction : {-1, 1}) {
     if (direction < 0 && target.frame == 0) continue;
     const auto learner = make_learner();
-    const int long_side = std::max(learner->long_side(full_size, target.photo ? Box{} : target.box), kMotionLongSide);
+    const int long_side = std::max(learner->long_side(full_size, box), kMotionLongSide);
     View view{.frame = target.frame, .picture = frames.read(target.frame, long_side)};
-    Follower follower(*learner, view, target, options, results);
+    Follower follower(*learner, view, box, options, results);
     MotionPicture before(view.picture);
     for (view.frame += direction; all.contains(view.frame); view.frame += direction) {
       progress("following", ++done, results.size());

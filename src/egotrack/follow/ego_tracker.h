@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "egotrack/core/progress.h"
@@ -19,8 +18,7 @@ struct FollowOptions {
 
 struct Target {
   int frame = 0;  // Following starts here, and goes both ways.
-  Box box;        // In that frame, or in the photo if there is one.
-  std::optional<Picture> photo;
+  Box box;
 };
 
 enum class FollowState {

@@ -12,13 +12,11 @@ namespace egotrack {
 
 // One frame as a learner is shown it. Frames come one after another, rising or falling. A learner may keep a copy.
 struct View {
-  int frame = 0;         // kPhotoFrame for a photo of the target.
+  int frame = 0;
   double elapsed_s = 0;  // Since the first frame followed. It rises in both directions.
   Picture picture;
   Motion motion;  // Of the background, from the frame shown before to this one.
 };
-
-constexpr int kPhotoFrame = -1;
 
 // A later verdict on a frame that was shown before.
 struct Correction {
@@ -44,7 +42,7 @@ struct Thresholds {
 
 // Where to look for a lost target. The loop varies the sizes from frame to frame, and so bounds each frame's work.
 struct WideSearch {
-  Box expected;     // Its last box, carried along by the camera's motion. Empty if it has not been seen yet.
+  Box expected;     // Its last box, carried along by the camera's motion.
   Box region;       // The box sought lies within this part of the picture. Empty while the head is turned away.
   cv::Size2d size;  // Of the box sought in this frame.
   int frames_lost = 0;
@@ -55,14 +53,14 @@ class Learner {
  public:
   virtual ~Learner() = default;
 
-  // The long side at which to read the frames, for a target of this first size (empty if it is given by a photo).
+  // The long side at which to read the frames, for a target of this first size.
   virtual int long_side(cv::Size full_size, const Box& target) const = 0;
   // True if search_near() chooses the box's size. Otherwise the loop takes it from optical flow.
   virtual bool finds_scale() const { return false; }
   // `usual_score` is the running mean of the scores of frames with the target.
   virtual Thresholds thresholds(float usual_score) const = 0;
 
-  // Learns the first frame, or a photo, after which the target counts as lost. Returns the first `usual_score`.
+  // Learns the first frame. Returns the first `usual_score`.
   virtual float start(const View& view, const Box& target) = 0;
 
   // Each later frame gets one of the two searches, with one exception: when search_near() loses the target, a

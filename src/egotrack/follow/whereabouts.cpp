@@ -32,13 +32,13 @@ Box tile_of(const Box& region, cv::Size2d size, int turn) {
 
 }  // namespace
 
-Whereabouts::Whereabouts(const Box& picture, const Box& box, cv::Size2d size, const FollowOptions& options)
-    : picture_(picture), options_(options), expected_(box), size_(size) {}
+Whereabouts::Whereabouts(const Box& picture, const Box& box, const FollowOptions& options)
+    : picture_(picture), options_(options), expected_(box), size_(box.width, box.height) {}
 
 void Whereabouts::advance(const Motion& motion, double seconds) {
   unseen_s_ += seconds;
   ++unseen_frames_;
-  if (!options_.steer || expected_.empty()) return;
+  if (!options_.steer) return;
   const Point carried = motion.of(expected_.centre());
   travel_ += distance(carried, expected_.centre());
   const double walked_s = seconds * std::exp(-unseen_s_ / kPaceLastsS);
@@ -54,7 +54,7 @@ void Whereabouts::grow(double factor) {
 }
 
 void Whereabouts::seen_at(const Box& box) {
-  if (unseen_frames_ == 1 && !expected_.empty()) {
+  if (unseen_frames_ == 1) {
     const double per_s = 1 / (kPaceMemoryS + unseen_s_);
     velocity_.x += (box.centre().x - expected_.centre().x) * per_s;
     velocity_.y += (box.centre().y - expected_.centre().y) * per_s;
@@ -71,7 +71,6 @@ double Whereabouts::reach() const {
 }
 
 double Whereabouts::surprise(const Box& box) const {
-  if (expected_.empty()) return 1;
   const double vagueness = reach() / picture_.side() / 2;
   return std::min(std::max(distance(box.centre(), expected_.centre()) / reach() / 1.5, vagueness), 1.0);
 }
@@ -81,7 +80,7 @@ WideSearch Whereabouts::wide_search(bool in_turns) const {
   const int turn = search.frames_lost;
   if (in_turns && options_.scale) search.size *= kSizes[turn % kSizes.size()];
 
-  const bool everywhere = expected_.empty() || (in_turns && turn % kEverywhereEach == kEverywhereEach - 1);
+  const bool everywhere = in_turns && turn % kEverywhereEach == kEverywhereEach - 1;
   if (!everywhere) {
     const Box sought = Box::around(expected_.centre(), search.size.width, search.size.height);
     search.region = intersection(widened(sought, reach(), reach()), picture_);

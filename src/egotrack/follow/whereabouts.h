@@ -8,8 +8,7 @@ namespace egotrack {
 // Where the target should be by now, from where it was last seen, its own pace and the turns of the head since.
 class Whereabouts {
  public:
-  // `box` is empty for a target that has not been seen yet, and `size` is then a first guess.
-  Whereabouts(const Box& picture, const Box& box, cv::Size2d size, const FollowOptions& options);
+  Whereabouts(const Box& picture, const Box& box, const FollowOptions& options);
 
   void advance(const Motion& motion, double seconds);
   void grow(double factor);
