@@ -73,6 +73,7 @@ class Follower {
       search.size = {search.expected.width, search.expected.height};
       search.region = intersection(search.expected.grown(2.5), view.picture.whole());
     }
+    search.limit = options_.steer ? view.picture.whole() : search.region;
     return learner_.search_wide(view, search);
   }
 
@@ -87,10 +88,18 @@ class Follower {
     return place.score >= thresholds.learn && share_in_view(place.box, view.picture) >= kMinShareToLearn;
   }
 
+  // With the scale off, not even a learner that finds sizes changes the box's.
+  Box sized(const Box& box) const {
+    if (options_.scale || box.empty()) return box;
+    return Box::around(box.centre(), last_box_.width, last_box_.height);
+  }
+
   Place corrected(Place place) {
+    place.box = sized(place.box);
     for (const Correction& correction : place.corrections) {
+      if (!correction.box && !options_.gate) continue;
       Followed& earlier = results_.at(correction.frame);
-      earlier.box = intersection(correction.box.value_or(Box{}), before_.picture.whole());
+      earlier.box = intersection(sized(correction.box.value_or(Box{})), before_.picture.whole());
       if (earlier.box.empty()) {
         earlier = {.score = earlier.score, .support_vectors = earlier.support_vectors};
       } else if (earlier.state == FollowState::absent) {

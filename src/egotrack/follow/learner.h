@@ -46,6 +46,7 @@ struct WideSearch {
   Box region;       // The box sought lies within this part of the picture. Empty while the head is turned away.
   cv::Size2d size;  // Of the box sought in this frame.
   int frames_lost = 0;
+  Box limit;  // A learner that paces its own search may now and then look beyond the region, as far as this.
 };
 
 // What the EgoTracker loop learns a target with. One learner follows one target in one direction.
