@@ -30,6 +30,7 @@ dependencies:
   - nlohmann_json=3.12
   - onnx=1.21
   - onnxruntime-cpp=1.24.2=*cpu
+  - openh264=2.6
   - openssl=3
   - sqlitecpp=3.3
   - tbb-devel=2023

@@ -2,10 +2,12 @@ find_package(hwy REQUIRED)
 find_package(libjpeg-turbo REQUIRED)
 find_package(libheif REQUIRED)
 find_library(EXIF_LIBRARY exif REQUIRED)
+find_library(OPENH264_LIBRARY openh264 REQUIRED)
 foreach(part avformat avcodec swscale avutil)
   find_library(${part}_LIBRARY ${part} REQUIRED)
   list(APPEND ffmpeg ${${part}_LIBRARY})
 endforeach()
 egotrack_layer(media
   PUBLIC egotrack_core opencv_core
-  PRIVATE opencv_imgproc opencv_imgcodecs libjpeg-turbo::jpeg heif ${EXIF_LIBRARY} ${ffmpeg} hwy::hwy TBB::tbb)
+  PRIVATE opencv_imgproc opencv_imgcodecs libjpeg-turbo::jpeg heif ${EXIF_LIBRARY} ${ffmpeg} ${OPENH264_LIBRARY}
+          hwy::hwy TBB::tbb)

@@ -13,13 +13,10 @@ namespace {
 constexpr int kMaxHeldFrames = 32;  // By a decoder. At the end of a damaged file, each of them can fail.
 
 ColourCoding coding_of(const AVFrame& frame) {
-  // As in FFmpeg's own programs, a video that does not tell is taken for BT.601.
   const AVLumaCoefficients* weights = av_csp_luma_coeffs_from_avcsp(frame.colorspace);
-  if (!weights || frame.colorspace == AVCOL_SPC_RGB) weights = av_csp_luma_coeffs_from_avcsp(AVCOL_SPC_SMPTE170M);
+  if (!weights || frame.colorspace == AVCOL_SPC_RGB) weights = av_csp_luma_coeffs_from_avcsp(kUntaggedMatrix);
   return {av_q2d(weights->cr), av_q2d(weights->cb), frame.color_range == AVCOL_RANGE_JPEG,
-          frame.color_trc == AVCOL_TRC_ARIB_STD_B67 ? Transfer::hlg
-          : frame.color_trc == AVCOL_TRC_SMPTE2084  ? Transfer::pq
-                                                    : Transfer::ordinary};
+          transfer_of(frame.color_trc)};
 }
 
 Planes planes_of(const AVFrame& frame) {
@@ -115,7 +112,7 @@ std::optional<Planes> VideoDecoder::held_planes() {
   converted_->width = held_->width;
   converted_->height = held_->height;
   const AVPixFmtDescriptor& layout = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(held_->format));
-  if (layout.flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)) converted_->colorspace = AVCOL_SPC_SMPTE170M;
+  if (layout.flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)) converted_->colorspace = kUntaggedMatrix;
   if (sws_scale_frame(converter_.get(), converted_.get(), held_.get()) < 0) return std::nullopt;
   return planes_of(*converted_);
 }

@@ -11,6 +11,13 @@ extern "C" {
 
 namespace egotrack {
 
+// For a video that does not tell its own, or that is in RGB. It is BT.601's, as in FFmpeg's programs.
+inline constexpr AVColorSpace kUntaggedMatrix = AVCOL_SPC_SMPTE170M;
+
+inline Transfer transfer_of(AVColorTransferCharacteristic tag) {
+  return tag == AVCOL_TRC_ARIB_STD_B67 ? Transfer::hlg : tag == AVCOL_TRC_SMPTE2084 ? Transfer::pq : Transfer::ordinary;
+}
+
 // One place in a video, which moves to any frame. It is for one thread at a time.
 class VideoDecoder {
  public:
