@@ -4,6 +4,7 @@
 #include <format>
 
 #include "egotrack/core/errors.h"
+#include "egotrack/follow/meem.h"
 
 namespace egotrack {
 namespace {
@@ -13,7 +14,7 @@ struct Entry {
   std::unique_ptr<Learner> (*make)(const LearnerSetup&);
 };
 
-const std::vector<Entry> kLearners = {};
+const std::vector<Entry> kLearners = {{"meem", make_meem}};
 
 }  // namespace
 
