@@ -20,6 +20,16 @@ struct Summary {
 CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& description,
                       std::function<Summary(const Progress&)> run);
 
+// An option that takes one of a few names, in any letter case.
+template <typename Choices, typename Target>
+CLI::Option* add_choice(CLI::App& command, const std::string& name, const Choices& choices, Target& target,
+                        const std::string& help) {
+  const auto choose = [choices, &target](const std::string& choice) { target = choices.at(choice); };
+  return command.add_option_function<std::string>(name, choose, help)
+      ->transform(CLI::IsMember(choices, CLI::ignore_case))
+      ->option_text("NAME");
+}
+
 // One for each command, in the file of its name.
 void add_track(CLI::App& app);
 void add_models(CLI::App& app);

@@ -86,16 +86,6 @@ Json as_json(const TrackSummary& summary) {
   return json;
 }
 
-// An option that takes one of a few names, in any letter case.
-template <typename Choices, typename Target>
-CLI::Option* add_choice(CLI::App& command, const std::string& name, const Choices& choices, Target& target,
-                        const std::string& help) {
-  const auto choose = [choices, &target](const std::string& choice) { target = choices.at(choice); };
-  return command.add_option_function<std::string>(name, choose, help)
-      ->transform(CLI::IsMember(choices, CLI::ignore_case))
-      ->option_text("NAME");
-}
-
 std::string describe_default(const NumberSetting& setting) {
   const double usual = setting.get({}), with_ebot = setting.get({.method = Method::ebot});
   return usual == with_ebot ? std::format(" [{}]", usual) : std::format(" [{}; with ebot {}]", usual, with_ebot);

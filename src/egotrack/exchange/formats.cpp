@@ -1,5 +1,7 @@
 #include "egotrack/exchange/formats.h"
 
+#include <algorithm>
+
 #include "egotrack/exchange/mot.h"
 
 namespace egotrack {
@@ -15,6 +17,21 @@ std::vector<PeopleInRecording> people_by_recording(std::span<const Analysis> ana
     }
   }
   return recordings;
+}
+
+std::vector<Part> parts_to_write(const PeopleInRecording& people) {
+  const auto has_body = [](const PeopleInRecording::PersonTrack& entry) {
+    return std::ranges::any_of(entry.track->sightings, [](const Sighting& sighting) { return !sighting.body.empty(); });
+  };
+  const bool bodies =
+      people.analysis->recording.medium == Medium::video && std::ranges::any_of(people.tracks, has_body);
+  std::vector<Part> parts;
+  for (const auto& entry : people.tracks) {
+    // The user has chosen which part of a followed target matters.
+    const bool followed = entry.track->identity.value_or(0) < 0;
+    parts.push_back(people.part.value_or((followed ? has_body(entry) : bodies) ? Part::body : Part::face));
+  }
+  return parts;
 }
 
 std::span<const ExportFormat> export_formats() {

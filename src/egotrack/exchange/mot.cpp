@@ -132,10 +132,13 @@ std::vector<MotRow> read_mot(const std::filesystem::path& file) { return MotRead
 
 std::vector<MotRow> mot_rows(const PeopleInRecording& people) {
   std::vector<MotRow> rows;
-  for (const auto& [person, track] : people.tracks) {
+  const std::vector<Part> parts = parts_to_write(people);
+  for (auto part = parts.begin(); const auto& [person, track] : people.tracks) {
     for (const Sighting& sighting : track->sightings) {
-      rows.push_back({sighting.frame, person, as_written(sighting.face), sighting.confidence});
+      const Box& box = *part == Part::body ? sighting.body : sighting.face;
+      if (!box.empty()) rows.push_back({sighting.frame, person, as_written(box), sighting.confidence});
     }
+    ++part;
   }
   std::ranges::sort(rows, {}, [](const MotRow& row) { return std::pair(row.frame, row.id); });
   return rows;

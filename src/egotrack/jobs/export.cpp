@@ -6,7 +6,6 @@
 
 #include "egotrack/core/errors.h"
 #include "egotrack/core/whole_file.h"
-#include "egotrack/exchange/formats.h"
 #include "egotrack/study/study.h"
 
 namespace egotrack {
@@ -42,7 +41,8 @@ std::vector<std::filesystem::path> export_study(const ExportRequest& request) {
 
   make_folder(request.folder);
   std::vector<std::filesystem::path> files;
-  for (const PeopleInRecording& people : people_by_recording(analyses, study.linking().persons)) {
+  for (PeopleInRecording& people : people_by_recording(analyses, study.linking().persons)) {
+    people.part = request.part;
     files.push_back(request.folder / (people.analysis->recording.name + std::string(format.extension)));
     write_whole_file(files.back(), [&](std::ostream& out) { format.write(out, people); });
   }

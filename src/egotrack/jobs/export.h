@@ -1,14 +1,18 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "egotrack/exchange/formats.h"
 
 namespace egotrack {
 
 struct ExportRequest {
   std::filesystem::path study, folder;
   std::string format;  // The name of one of export_formats(), in any letter case.
+  std::optional<Part> part;
 };
 
 // "mot, ...", for help and messages.

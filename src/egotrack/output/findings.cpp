@@ -55,6 +55,10 @@ void Findings::add(TimeUse& use, int recording, FrameRange frames) const {
   for (int frame = frames.begin; frame < frames.end; ++frame) {
     const Tally tally = timeline(recording).tally(frame);
     const Condition condition = analysis(recording).observations[frame].condition;
+    if (condition == Condition::excluded) {
+      use.excluded += tally;
+      continue;
+    }
     use.recorded += tally;
     if (condition != Condition::usable) {
       (condition == Condition::damaged ? use.damaged : use.unusable) += tally;

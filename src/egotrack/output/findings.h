@@ -10,6 +10,7 @@ namespace egotrack {
 
 // How the time of some frames was spent. The last four divide the usable time among them.
 struct TimeUse {
+  Tally excluded;  // Withdrawn by the user, and no part of the recorded time.
   Tally recorded, unusable, damaged, usable;
   Tally group, one_companion;  // Within encounters with two or more companions, or with one.
   Tally passers_by;            // Outside those, with someone in view.

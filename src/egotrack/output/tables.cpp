@@ -22,8 +22,8 @@ void append(std::string& list, std::string_view item) {
   list += item;
 }
 
-void put_minutes(CsvWriter& csv, Seconds length_s) {
-  csv.number(length_s ? std::optional(*length_s / 60) : std::nullopt, 3);
+void put_minutes(CsvWriter& csv, Seconds length_s, int decimals = 3) {
+  csv.number(length_s ? std::optional(*length_s / 60) : std::nullopt, decimals);
 }
 
 // A part of a time that is unknown is unknown too, even if no photo falls in it.
@@ -74,6 +74,13 @@ std::optional<std::string_view> facing_of(std::optional<double> turn) {
   return *turn < 0 ? "left" : "right";
 }
 
+// Four cells, which are unknown for a part of the person that was not seen.
+void put_box(CsvWriter& csv, const Box& box) {
+  for (const double pixels : {box.left, box.top, box.width, box.height}) {
+    csv.number(box.empty() ? std::nullopt : std::optional(pixels), 1);
+  }
+}
+
 void put_sighting(CsvWriter& csv, const Findings& findings, const Appearance& appearance, const Sighting& sighting) {
   const int recording = appearance.track.recording;
   const Analysis& analysis = findings.analysis(recording);
@@ -86,13 +93,18 @@ void put_sighting(CsvWriter& csv, const Findings& findings, const Appearance& ap
   csv.text(analysis.recording.name).count(sighting.frame + 1).text(frame.file);
   put_moment(csv, findings, recording, findings.timeline(recording).start_s(sighting.frame));
   csv.word(name_of(frame.time_source));
-  put_minutes(csv, findings.timeline(recording).tally(sighting.frame).seconds());
+  // A video's frames are summed too, and three decimals would make each a thousandth of a minute.
+  put_minutes(csv, findings.timeline(recording).tally(sighting.frame).seconds(),
+              analysis.recording.medium == Medium::photos ? 3 : 8);
   csv.count(track.event + 1).count(appearance.track.track + 1);
   csv.count(appearance.profile->presence.person).word(kind_of(*appearance.profile));
-  csv.number(face.left, 1).number(face.top, 1).number(face.width, 1).number(face.height, 1);
-  csv.number(face.side() / std::sqrt(1.0 * observation.width * observation.height), 4);
-  csv.word(facing_of(turn)).number(turn, 2).word(sighting.detection ? "detected" : "filled");
-  csv.number(sighting.confidence, 3).number(track.confidence, 3).end_row();
+  put_box(csv, face);
+  const double size = face.side() / std::sqrt(1.0 * observation.width * observation.height);
+  csv.number(face.empty() ? std::nullopt : std::optional(size), 4);
+  csv.word(facing_of(turn)).number(turn, 2).word(sighting.detection || sighting.body_detection ? "detected" : "filled");
+  csv.number(sighting.confidence, 3).number(track.confidence, 3);
+  put_box(csv, sighting.body);
+  csv.end_row();
 }
 
 }  // namespace
@@ -125,7 +137,7 @@ void write_people(const Findings& findings, std::ostream& out) {
 void write_encounters(const Findings& findings, std::ostream& out) {
   CsvWriter csv(out,
                 "person,kind,encounter,recording,first_photo,last_photo,date,start,end_date,end,minutes,"
-                "minutes_in_view,usable_minutes,photos,photos_in_view");
+                "minutes_in_view,usable_minutes,photos,photos_in_view,first_frame,last_frame");
   for (const Profile& profile : findings.profiles()) {
     for (int number = 0; const Encounter& encounter : profile.presence.encounters) {
       csv.count(profile.presence.person).word(kind_of(profile)).count(++number);
@@ -134,7 +146,8 @@ void write_encounters(const Findings& findings, std::ostream& out) {
       put_minutes(csv, encounter.whole.seconds());
       put_minutes(csv, encounter.in_view.seconds());
       put_minutes(csv, findings.time_use(encounter.recording, encounter.frames).usable, encounter.whole);
-      csv.count(encounter.whole.photos).count(encounter.in_view.photos).end_row();
+      csv.count(encounter.whole.photos).count(encounter.in_view.photos);
+      csv.count(encounter.frames.begin + 1).count(encounter.frames.end).end_row();
     }
   }
 }
@@ -143,7 +156,7 @@ void write_events(const Findings& findings, std::ostream& out) {
   CsvWriter csv(out,
                 "recording,event,first_photo,last_photo,date,start,end_date,end,time_source,recorded_minutes,"
                 "usable_minutes,photos,unusable_photos,damaged_photos,companions,passers_by,people,"
-                "nobody_seen_minutes");
+                "nobody_seen_minutes,first_frame,last_frame,excluded_photos");
   for (int recording = 0; recording < findings.recordings(); ++recording) {
     const Analysis& analysis = findings.analysis(recording);
     for (int index = 0; index < analysis.events.size(); ++index) {
@@ -156,7 +169,7 @@ void write_events(const Findings& findings, std::ostream& out) {
       put_minutes(csv, use.usable, use.recorded);
       csv.count(use.recorded.photos).count(use.unusable.photos).count(use.damaged.photos);
       put_company(csv, findings.appearances(recording, index), use);
-      csv.end_row();
+      csv.count(event.begin + 1).count(event.end).count(use.excluded.photos).end_row();
     }
   }
 }
@@ -164,7 +177,7 @@ void write_events(const Findings& findings, std::ostream& out) {
 void write_sightings(const Findings& findings, std::ostream& out) {
   CsvWriter csv(out,
                 "recording,frame,photo,date,time,time_source,minutes,event,track,person,kind,left,top,width,height,"
-                "size,facing,turn,found,confidence,track_confidence");
+                "size,facing,turn,found,confidence,track_confidence,body_left,body_top,body_width,body_height");
   for (int recording = 0; recording < findings.recordings(); ++recording) {
     for (int event = 0; event < findings.analysis(recording).events.size(); ++event) {
       std::vector<std::pair<const Appearance*, const Sighting*>> rows;

@@ -14,6 +14,9 @@ namespace {
 // where an encounter is cut, and never becomes a duration.
 constexpr double kAssumedIntervalS = 30;
 
+// Nobody could be a companion in a short clip otherwise.
+constexpr double kCompanionShareOfVideo = 1.0 / 3;
+
 // By the clock, so that a long pause ends an encounter although it adds no time.
 double out_of_view_s(const Timeline& timeline, int seen, int seen_next) {
   const auto left_s = timeline.end_s(seen) ? timeline.end_s(seen) : timeline.start_s(seen);
@@ -38,7 +41,10 @@ std::vector<Encounter> encounters_of(const Person& person, std::span<const Analy
     if (!goes_on) encounters.push_back({.recording = recording, .frames = {frame, frame}});
 
     Encounter& encounter = encounters.back();
-    encounter.whole += timeline.tally({encounter.frames.end, frame + 1});
+    for (int passed = encounter.frames.end; passed <= frame; ++passed) {
+      if (analyses[recording].observations[passed].condition != Condition::excluded)
+        encounter.whole += timeline.tally(passed);
+    }
     encounter.in_view += timeline.tally(frame);
     encounter.frames.end = frame + 1;
     encounter.seen.push_back(frame);
@@ -46,15 +52,22 @@ std::vector<Encounter> encounters_of(const Person& person, std::span<const Analy
   return encounters;
 }
 
-bool makes_a_companion(const Tally& in_view, const EncounterOptions& options) {
+bool makes_a_companion(const Tally& in_view, const Recording& recording, const EncounterOptions& options) {
+  double needed_s = options.companion_s;
+  if (recording.medium == Medium::video) {
+    const double length_s = recording.frames.back().time_s - recording.frames.front().time_s;
+    needed_s = std::min(needed_s, kCompanionShareOfVideo * length_s);
+  }
   const Seconds in_view_s = in_view.seconds();
-  return in_view.photos >= options.companion_photos && (!in_view_s || *in_view_s >= options.companion_s);
+  return in_view.photos >= options.companion_photos && (!in_view_s || *in_view_s >= needed_s);
 }
 
-Kind kind_of(const Person& person, std::span<const Encounter> encounters, const EncounterOptions& options) {
+Kind kind_of(const Person& person, std::span<const Encounter> encounters, std::span<const Analysis> analyses,
+             const EncounterOptions& options) {
   if (person.thing) return Kind::thing;
-  const bool stayed = std::ranges::any_of(
-      encounters, [&](const Encounter& encounter) { return makes_a_companion(encounter.in_view, options); });
+  const bool stayed = std::ranges::any_of(encounters, [&](const Encounter& encounter) {
+    return makes_a_companion(encounter.in_view, analyses[encounter.recording].recording, options);
+  });
   return stayed ? Kind::companion : Kind::passer_by;
 }
 
@@ -80,7 +93,7 @@ std::vector<Presence> find_encounters(std::span<const Analysis> analyses, std::s
   presences.reserve(persons.size());
   for (const Person& person : persons) {
     auto encounters = encounters_of(person, analyses, timelines, options.max_gap_s);
-    const Kind kind = kind_of(person, encounters, options);
+    const Kind kind = kind_of(person, encounters, analyses, options);
     presences.push_back({person.number, kind, std::move(encounters)});
   }
   return presences;

@@ -44,7 +44,10 @@ Timeline::Timeline(const Recording& recording) : frames_(recording.frames.size()
   if (!recording.timed()) return;
   const std::vector<Tick> ticks = ticks_of(recording);
   usual_interval_s_ = usual_interval(ticks);
-  const double longest_s = std::min(kPauseIntervals * usual_interval_s_.value_or(0), kLongestIntervalS);
+  // A video of variable rate shows a frame until the next, however much longer than usual that is.
+  const double longest_s = recording.medium == Medium::video
+                               ? kLongestIntervalS
+                               : std::min(kPauseIntervals * usual_interval_s_.value_or(0), kLongestIntervalS);
 
   for (int index = 0; index < ticks.size(); ++index) {
     const auto [time_s, frames] = ticks[index];

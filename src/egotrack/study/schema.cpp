@@ -116,8 +116,38 @@ CREATE TABLE past_sightings (
 CREATE INDEX past_sightings_by_frame ON past_sightings (frame);
 )sql";
 
+// Videos, bodies, and what the user says.
+constexpr const char* kFormat2 = R"sql(
+ALTER TABLE recordings ADD medium INTEGER NOT NULL DEFAULT 0 /* 0 photos, 1 video, 2 time-lapse. */;
+ALTER TABLE recordings ADD truncated INTEGER NOT NULL DEFAULT 0;
+
+ALTER TABLE observations ADD faces_sought INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE observations ADD bodies_sought INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE observations ADD motion BLOB /* Cosine, sine and the shift's x and y, as 64-bit floats. */;
+
+CREATE TABLE bodies (                -- As faces.
+  frame INTEGER NOT NULL REFERENCES observations ON DELETE CASCADE,
+  number INTEGER NOT NULL,
+  x REAL NOT NULL, y REAL NOT NULL, width REAL NOT NULL, height REAL NOT NULL,
+  score REAL NOT NULL,
+  quality REAL NOT NULL,
+  landmarks BLOB,
+  embedding BLOB,
+  attire BLOB,
+  jpeg BLOB,
+  PRIMARY KEY (frame, number)
+) STRICT;
+
+ALTER TABLE tracks ADD identity INTEGER /* Shared by a recording's tracks that their tracker knows to be one person. */;
+ALTER TABLE sightings ADD body_x REAL;
+ALTER TABLE sightings ADD body_y REAL;
+ALTER TABLE sightings ADD body_width REAL;
+ALTER TABLE sightings ADD body_height REAL;
+ALTER TABLE sightings ADD body INTEGER /* Its number among the frame's bodies. NULL if it was filled in. */;
+)sql";
+
 // Once a format is released its step never changes: the next change is another step.
-constexpr const char* kSteps[] = {kFormat1};
+constexpr const char* kSteps[] = {kFormat1, kFormat2};
 
 }  // namespace
 

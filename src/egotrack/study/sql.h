@@ -28,7 +28,8 @@ struct Blob {
   }
 };
 
-// A statement that takes and gives the project's own types. A box fills four parameters or columns.
+// A statement that takes and gives the project's own types. A box fills four parameters or columns, which
+// are NULL if it is empty.
 class Sql {
  public:
   Sql(const SQLite::Database& database, const char* text) : statement_(database, text) {}
@@ -94,7 +95,9 @@ class Sql {
     statement_.bind(++parameter_, blob.bytes.data(), static_cast<int>(blob.bytes.size()));
   }
   void bind(const Box& box) {
-    for (const double number : {box.left, box.top, box.width, box.height}) bind(number);
+    for (const double number : {box.left, box.top, box.width, box.height}) {
+      bind(box.empty() ? std::nullopt : std::optional(number));
+    }
   }
 
   template <typename T>

@@ -34,10 +34,10 @@ struct FileStamp {
 
 // A recording as it was last found on the disk.
 struct Footage {
-  std::filesystem::path source;  // What to scan to find it again: its folder, or its one file.
+  std::filesystem::path source;  // What to scan to find it again: its folder, its video or its one photo.
   Recording recording;
   std::vector<FileStamp> stamps;  // One for each frame.
-  int unread_files = 0;           // Videos, raw files and the like that lie among the photos.
+  int unread_files = 0;           // Raw files and the like that lie among the photos.
   // The MOT file that stands in for the detector, if there is one.
   std::filesystem::path detections;
   FileStamp detections_stamp;
@@ -53,8 +53,8 @@ struct RecordingEntry {
 struct ObservedFrame {
   int frame = 0;
   Observation observation;
-  bool embedded = false;                   // The observer had an embedder, whether or not there was a face for it.
-  std::vector<std::string> face_pictures;  // A JPEG file for each face.
+  bool embedded = false;  // The observer had an embedder, whether or not there was a face for it.
+  std::vector<std::string> face_pictures, body_pictures;  // JPEG files, by detection. Each may be empty or missing.
 };
 
 // The JPEG files that only tracking can choose.
@@ -90,7 +90,7 @@ class Study {
   std::vector<RecordingId> tracked_recordings() const;
   std::vector<Analysis> analyses(Vectors vectors = Vectors::none) const;
   Linking linking() const;
-  // These two give a JPEG file, or nothing if none was kept.
+  // These two give a JPEG file, or nothing if none was kept. A sighting without a face's picture may have its body's.
   std::string face_picture(RecordingId id, int track, int frame) const;
   std::string photo_picture(RecordingId id, int frame) const;
 
@@ -131,6 +131,9 @@ class Study {
   void save_decision(const Decision& decision, const Linking& linking);
   // Differs once anyone has changed the study.
   std::int64_t change_count() const;
+
+  // For the other files of this folder.
+  SQLite::Database& database() const { return *database_; }
 
  private:
   explicit Study(std::unique_ptr<SQLite::Database> database);

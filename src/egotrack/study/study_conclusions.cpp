@@ -25,18 +25,22 @@ std::vector<Event> Study::events(RecordingId id) const {
 
 std::vector<Track> Study::tracks(RecordingId id) const {
   std::vector<Track> tracks;
-  Sql rows(*database_, "SELECT id, event, confidence FROM tracks WHERE recording = ? ORDER BY number");
+  Sql rows(*database_, "SELECT id, event, confidence, identity FROM tracks WHERE recording = ? ORDER BY number");
   Sql sightings(*database_,
-                "SELECT number, face_x, face_y, face_width, face_height, confidence, face "
-                "FROM sightings JOIN frames ON frame = id WHERE track = ? ORDER BY number");
+                "SELECT number, face_x, face_y, face_width, face_height, confidence, face, "
+                "body_x, body_y, body_width, body_height, body FROM sightings JOIN frames ON frame = id WHERE track = "
+                "? ORDER BY number");
   for (rows.with(id); rows.next_row();) {
     sightings.with(rows.read<std::int64_t>());
-    Track track{.event = rows.read<int>(), .confidence = rows.read<float>()};
+    Track track{
+        .event = rows.read<int>(), .confidence = rows.read<float>(), .identity = rows.read<std::optional<int>>()};
     while (sightings.next_row()) {
       track.sightings.push_back({.frame = sightings.read<int>(),
                                  .face = sightings.read<Box>(),
                                  .confidence = sightings.read<float>(),
-                                 .detection = sightings.read<std::optional<int>>()});
+                                 .detection = sightings.read<std::optional<int>>(),
+                                 .body = sightings.read<Box>(),
+                                 .body_detection = sightings.read<std::optional<int>>()});
     }
     tracks.push_back(std::move(track));
   }
@@ -55,17 +59,20 @@ void Study::save_tracks(RecordingId id, std::span<const Event> events, std::span
   Sql insert_event(*database_, "INSERT INTO events (recording, number, begin_frame, end_frame) VALUES (?, ?, ?, ?)");
   for (int number = 0; const Event& event : events) insert_event.run(id, number++, event.begin, event.end);
 
-  Sql insert_track(*database_, "INSERT INTO tracks (recording, number, event, confidence) VALUES (?, ?, ?, ?)");
-  Sql insert_sighting(*database_,
-                      "INSERT INTO sightings (track, frame, confidence, face_x, face_y, face_width, face_height, face, "
-                      "jpeg) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
+  Sql insert_track(*database_,
+                   "INSERT INTO tracks (recording, number, event, confidence, identity) VALUES (?, ?, ?, ?, ?)");
+  Sql insert_sighting(
+      *database_,
+      "INSERT INTO sightings (track, frame, confidence, face_x, face_y, face_width, face_height, face, "
+      "body_x, body_y, body_width, body_height, body, jpeg) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
   for (int number = 0; const Track& track : tracks) {
-    insert_track.run(id, number, track.event, track.confidence);
+    insert_track.run(id, number, track.event, track.confidence, track.identity);
     const std::int64_t track_id = database_->getLastInsertRowid();
     for (const Sighting& sighting : track.sightings) {
       const auto picture = pictures.filled_in.find({number, sighting.frame});
       insert_sighting.run(track_id, frame_ids.at(sighting.frame), sighting.confidence, sighting.face,
-                          sighting.detection, picture == pictures.filled_in.end() ? Blob{} : Blob::of(picture->second));
+                          sighting.detection, sighting.body, sighting.body_detection,
+                          picture == pictures.filled_in.end() ? Blob{} : Blob::of(picture->second));
     }
     ++number;
   }
@@ -80,9 +87,10 @@ void Study::save_tracks(RecordingId id, std::span<const Event> events, std::span
 
 std::string Study::face_picture(RecordingId id, int track, int frame) const {
   return Sql(*database_,
-             "SELECT coalesce(faces.jpeg, sightings.jpeg) FROM frames JOIN tracks USING (recording) "
+             "SELECT coalesce(faces.jpeg, sightings.jpeg, bodies.jpeg) FROM frames JOIN tracks USING (recording) "
              "JOIN sightings ON sightings.frame = frames.id AND track = tracks.id "
              "LEFT JOIN faces ON faces.frame = frames.id AND faces.number = face "
+             "LEFT JOIN bodies ON bodies.frame = frames.id AND bodies.number = body "
              "WHERE recording = ? AND tracks.number = ? AND frames.number = ?")
       .with(id, track, frame)
       .value<std::string>();

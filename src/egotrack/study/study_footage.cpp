@@ -1,9 +1,10 @@
 // A study's recordings and their frames.
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <format>
-#include <unordered_map>
+#include <map>
 
 #include "egotrack/study/sql.h"
 #include "egotrack/study/study.h"
@@ -20,18 +21,37 @@ std::string free_name(const SQLite::Database& database, const std::string& wante
 
 void save_whereabouts(SQLite::Database& database, RecordingId id, const Footage& footage) {
   Sql(database,
-      "UPDATE recordings SET source = ?, folder = ?, dated = ?, unread_files = ?, detections_path = ?, "
-      "detections_bytes = ?, detections_modified_ns = ? WHERE id = ?")
-      .run(footage.source.string(), footage.recording.folder.string(), footage.recording.dated, footage.unread_files,
-           footage.detections.string(), footage.detections_stamp.bytes, footage.detections_stamp.modified_ns, id);
+      "UPDATE recordings SET source = ?, folder = ?, dated = ?, medium = ?, truncated = ?, unread_files = ?, "
+      "detections_path = ?, detections_bytes = ?, detections_modified_ns = ? WHERE id = ?")
+      .run(footage.source.string(), footage.recording.folder.string(), footage.recording.dated,
+           footage.recording.medium, footage.recording.truncated, footage.unread_files, footage.detections.string(),
+           footage.detections_stamp.bytes, footage.detections_stamp.modified_ns, id);
 }
 
-// A photo keeps its frame's id, and with it all that points there, whatever comes and goes around it.
-void save_frames(SQLite::Database& database, RecordingId id, const Footage& footage) {
-  std::unordered_map<std::string, std::pair<std::int64_t, FileStamp>> known;
-  Sql rows(database, "SELECT file, id, file_bytes, file_modified_ns FROM frames WHERE recording = ?");
+bool same_file(const FileStamp& a, const FileStamp& b, bool moved) { return moved ? a.bytes == b.bytes : a == b; }
+
+// Tells frames apart by their file, and the frames of a video by their order in it.
+class FrameKeys {
+ public:
+  using Key = std::pair<std::string, int>;
+
+  Key next(const std::string& file) {
+    last_ = {file, file == last_.first ? last_.second + 1 : 0};
+    return last_;
+  }
+
+ private:
+  Key last_;
+};
+
+// A photo keeps its frame's id, and with it all that points there, whatever comes and goes around it. Footage that has
+// moved may have been copied, which changes its files' times and nothing else.
+void save_frames(SQLite::Database& database, RecordingId id, const Footage& footage, bool moved) {
+  std::map<FrameKeys::Key, std::pair<std::int64_t, FileStamp>> known;
+  FrameKeys old_keys, new_keys;
+  Sql rows(database, "SELECT file, id, file_bytes, file_modified_ns FROM frames WHERE recording = ? ORDER BY number");
   for (rows.with(id); rows.next_row();) {
-    auto& entry = known[rows.read<std::string>()];
+    auto& entry = known[old_keys.next(rows.read<std::string>())];
     entry = {rows.read<std::int64_t>(), {rows.read<std::int64_t>(), rows.read<std::int64_t>()}};
   }
 
@@ -45,10 +65,10 @@ void save_frames(SQLite::Database& database, RecordingId id, const Footage& foot
   for (int number = 0; number < std::ssize(footage.stamps); ++number) {
     const Frame& frame = footage.recording.frames[number];
     const FileStamp& stamp = footage.stamps[number];
-    if (const auto photo = known.extract(frame.file)) {
+    if (const auto photo = known.extract(new_keys.next(frame.file))) {
       const auto& [frame_id, stamp_before] = photo.mapped();
       update.run(number, frame.time_s, frame.time_source, stamp.bytes, stamp.modified_ns, frame_id);
-      if (stamp != stamp_before) forget.run(frame_id);
+      if (!same_file(stamp, stamp_before, moved)) forget.run(frame_id);
     } else {
       insert.run(id, number, frame.time_s, frame.time_source, frame.file, stamp.bytes, stamp.modified_ns);
     }
@@ -79,15 +99,18 @@ std::vector<RecordingEntry> Study::recordings() const {
 
 Footage Study::footage(RecordingId id) const {
   Sql row(*database_,
-          "SELECT source, name, folder, dated, unread_files, detections_path, detections_bytes, detections_modified_ns "
-          "FROM recordings WHERE id = ?");
+          "SELECT source, name, folder, dated, medium, truncated, unread_files, detections_path, detections_bytes, "
+          "detections_modified_ns FROM recordings WHERE id = ?");
   row.with(id).next_row();
-  Footage footage{
-      .source = row.read<std::string>(),
-      .recording = {.name = row.read<std::string>(), .folder = row.read<std::string>(), .dated = row.read<bool>()},
-      .unread_files = row.read<int>(),
-      .detections = row.read<std::string>(),
-      .detections_stamp = {row.read<std::int64_t>(), row.read<std::int64_t>()}};
+  Footage footage{.source = row.read<std::string>(),
+                  .recording = {.name = row.read<std::string>(),
+                                .folder = row.read<std::string>(),
+                                .dated = row.read<bool>(),
+                                .medium = row.read<Medium>(),
+                                .truncated = row.read<bool>()},
+                  .unread_files = row.read<int>(),
+                  .detections = row.read<std::string>(),
+                  .detections_stamp = {row.read<std::int64_t>(), row.read<std::int64_t>()}};
   Sql rows(*database_,
            "SELECT file, time_s, time_source, file_bytes, file_modified_ns FROM frames WHERE recording = ? "
            "ORDER BY number");
@@ -105,7 +128,7 @@ RecordingId Study::add_footage(const Footage& footage) {
       .run(free_name(*database_, footage.recording.name));
   const auto id = static_cast<RecordingId>(database_->getLastInsertRowid());
   save_whereabouts(*database_, id, footage);
-  save_frames(*database_, id, footage);
+  save_frames(*database_, id, footage, false);
   database_->exec("UPDATE study SET linked = 0");
   transaction.commit();
   return id;
@@ -113,15 +136,19 @@ RecordingId Study::add_footage(const Footage& footage) {
 
 void Study::update_footage(RecordingId id, const Footage& footage) {
   const Footage before = this->footage(id);
-  const bool same_photos = before.recording.frames == footage.recording.frames && before.stamps == footage.stamps;
+  const bool moved = before.source != footage.source;
+  const bool same_photos =
+      before.recording.frames == footage.recording.frames &&
+      std::ranges::equal(before.stamps, footage.stamps,
+                         [&](const FileStamp& a, const FileStamp& b) { return same_file(a, b, moved); });
   // A file of detections counts frames, so it means something else once photos have come or gone.
-  const bool same_seeds = before.detections == footage.detections &&
-                          before.detections_stamp == footage.detections_stamp &&
-                          (same_photos || footage.detections.empty());
+  const bool same_seeds =
+      before.recording.medium == footage.recording.medium && before.detections == footage.detections &&
+      before.detections_stamp == footage.detections_stamp && (same_photos || footage.detections.empty());
 
   SQLite::Transaction transaction(*database_);
   save_whereabouts(*database_, id, footage);
-  if (!same_photos) save_frames(*database_, id, footage);
+  if (!same_photos || moved) save_frames(*database_, id, footage, moved);
   if (!same_seeds) {
     Sql(*database_, "DELETE FROM observations WHERE frame IN (SELECT id FROM frames WHERE recording = ?)").run(id);
   }

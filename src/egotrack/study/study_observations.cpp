@@ -1,5 +1,6 @@
 // What a study keeps of its frames' pixels.
 #include <algorithm>
+#include <format>
 
 #include "egotrack/study/sql.h"
 #include "egotrack/study/study.h"
@@ -13,6 +14,57 @@ std::optional<Landmarks> as_landmarks(const std::vector<Point>& points) {
   std::ranges::copy(points, landmarks.begin());
   return landmarks;
 }
+
+// The table of faces, or that of bodies.
+struct DetectionTable {
+  const char* name;
+  std::vector<Detection> Observation::* detections;
+  std::vector<std::string> ObservedFrame::* pictures;
+};
+
+constexpr DetectionTable kDetectionTables[] = {{"faces", &Observation::faces, &ObservedFrame::face_pictures},
+                                               {"bodies", &Observation::bodies, &ObservedFrame::body_pictures}};
+
+void save_detections(const SQLite::Database& database, const DetectionTable& table,
+                     std::span<const ObservedFrame> frames, std::span<const std::int64_t> frame_ids) {
+  const std::string text = std::format(
+      "INSERT INTO {} (frame, number, x, y, width, height, score, quality, landmarks, embedding, attire, jpeg) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      table.name);
+  Sql insert(database, text.c_str());
+  for (std::size_t index = 0; index < frames.size(); ++index) {
+    const std::vector<std::string>& pictures = frames[index].*table.pictures;
+    for (std::size_t number = 0; const Detection& found : frames[index].observation.*table.detections) {
+      const auto [left, top, width, height] = found.box;
+      insert.run(frame_ids[index], number, left, top, width, height, found.score, found.quality,
+                 found.landmarks ? Blob::of(*found.landmarks) : Blob{}, Blob::of(found.embedding),
+                 Blob::of(found.attire), number < pictures.size() ? Blob::of(pictures[number]) : Blob{});
+      ++number;
+    }
+  }
+}
+
+void load_detections(const SQLite::Database& database, const DetectionTable& table, RecordingId id, Vectors vectors,
+                     std::vector<Observation>& observations) {
+  const std::string text = std::format(
+      "SELECT frames.number, x, y, width, height, score, landmarks, iif(?1, embedding, NULL), quality, "
+      "iif(?1, attire, NULL) FROM frames JOIN {} found ON frame = id WHERE recording = ?2 "
+      "ORDER BY frames.number, found.number",
+      table.name);
+  Sql rows(database, text.c_str());
+  for (rows.with(vectors != Vectors::none, id); rows.next_row();) {
+    Observation& observation = observations.at(rows.read<int>());
+    (observation.*table.detections)
+        .push_back({.box = rows.read<Box>(),
+                    .score = rows.read<float>(),
+                    .landmarks = as_landmarks(rows.read<std::vector<Point>>()),
+                    .embedding = rows.read<std::vector<float>>(),
+                    .quality = rows.read<float>(),
+                    .attire = rows.read<std::vector<float>>()});
+  }
+}
+
+Motion as_motion(const std::vector<Motion>& stored) { return stored.empty() ? Motion{} : stored.front(); }
 
 }  // namespace
 
@@ -29,51 +81,37 @@ void Study::save_observations(RecordingId id, std::span<const ObservedFrame> fra
   Sql find_frame(*database_, "SELECT id FROM frames WHERE recording = ? AND number = ?");
   Sql forget(*database_, "DELETE FROM observations WHERE frame = ?");
   Sql insert(*database_,
-             "INSERT INTO observations (frame, condition, damage, width, height, embedded, scene) "
-             "VALUES (?, ?, ?, ?, ?, ?, ?)");
-  Sql insert_face(
-      *database_,
-      "INSERT INTO faces (frame, number, x, y, width, height, score, quality, landmarks, embedding, attire, "
-      "jpeg) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
-  for (const auto& [frame, seen, embedded, pictures] : frames) {
-    const auto frame_id = find_frame.with(id, frame).values<std::int64_t>().at(0);
-    forget.run(frame_id);
-    insert.run(frame_id, seen.condition, seen.damage, seen.width, seen.height, embedded, Blob::of(seen.scene));
-    for (int number = 0; const Detection& face : seen.faces) {
-      insert_face.run(frame_id, number, face.box, face.score, face.quality,
-                      face.landmarks ? Blob::of(*face.landmarks) : Blob{}, Blob::of(face.embedding),
-                      Blob::of(face.attire), Blob::of(pictures.at(number)));
-      ++number;
-    }
+             "INSERT INTO observations (frame, condition, damage, width, height, embedded, scene, faces_sought, "
+             "bodies_sought, motion) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+  std::vector<std::int64_t> frame_ids;
+  for (const ObservedFrame& frame : frames) {
+    const Observation& seen = frame.observation;
+    frame_ids.push_back(find_frame.with(id, frame.frame).values<std::int64_t>().at(0));
+    forget.run(frame_ids.back());
+    insert.run(frame_ids.back(), seen.condition, seen.damage, seen.width, seen.height, frame.embedded,
+               Blob::of(seen.scene), seen.faces_sought, seen.bodies_sought,
+               Blob::of(std::span(&seen.motion, seen.motion == Motion{} ? 0 : 1)));
   }
+  for (const DetectionTable& table : kDetectionTables) save_detections(*database_, table, frames, frame_ids);
   transaction.commit();
 }
 
 std::vector<Observation> Study::observations(RecordingId id, Vectors vectors) const {
   std::vector<Observation> observations;
   Sql rows(*database_,
-           "SELECT condition, damage, width, height, iif(?, scene, NULL) FROM frames JOIN observations ON frame = id "
-           "WHERE recording = ? ORDER BY number");
+           "SELECT condition, damage, width, height, iif(?, scene, NULL), faces_sought, bodies_sought, motion "
+           "FROM frames JOIN observations ON frame = id WHERE recording = ? ORDER BY number");
   for (rows.with(vectors == Vectors::all, id); rows.next_row();) {
     observations.push_back({.condition = rows.read<Condition>(),
                             .damage = rows.read<std::string>(),
                             .width = rows.read<int>(),
                             .height = rows.read<int>(),
-                            .scene = rows.read<std::vector<float>>()});
+                            .scene = rows.read<std::vector<float>>(),
+                            .faces_sought = rows.read<bool>(),
+                            .bodies_sought = rows.read<bool>(),
+                            .motion = as_motion(rows.read<std::vector<Motion>>())});
   }
-  Sql faces(*database_,
-            "SELECT frames.number, x, y, width, height, score, landmarks, iif(?1, embedding, NULL), quality, "
-            "iif(?1, attire, NULL) FROM frames JOIN faces ON frame = id WHERE recording = ?2 "
-            "ORDER BY frames.number, faces.number");
-  for (faces.with(vectors != Vectors::none, id); faces.next_row();) {
-    Observation& observation = observations.at(faces.read<int>());
-    observation.faces.push_back({.box = faces.read<Box>(),
-                                 .score = faces.read<float>(),
-                                 .landmarks = as_landmarks(faces.read<std::vector<Point>>()),
-                                 .embedding = faces.read<std::vector<float>>(),
-                                 .quality = faces.read<float>(),
-                                 .attire = faces.read<std::vector<float>>()});
-  }
+  for (const DetectionTable& table : kDetectionTables) load_detections(*database_, table, id, vectors, observations);
   return observations;
 }
 
