@@ -20,8 +20,8 @@ void add_export(CLI::App& app) {
   command.add_option("-o,--output", request->folder, "The folder that gets a file for each recording")
       ->required()
       ->type_name("FOLDER");
-  add_choice(command, "--boxes", std::map<std::string, Part>{{"face", Part::face}, {"body", Part::body}}, request->part,
-             "face or body (default: bodies for a video, faces for photos)");
+  add_choice(command, "--boxes", std::map<std::string, BoxKind>{{"face", BoxKind::face}, {"body", BoxKind::body}},
+             request->boxes, "face or body (default: bodies for a video, faces for photos)");
   command.footer("Example: egotrack export study --to mot -o results/");
 }
 

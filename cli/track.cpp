@@ -15,15 +15,16 @@ using Json = nlohmann::ordered_json;
 constexpr std::size_t kListedLines = 10;  // The report and --json list everything.
 
 std::string describe(const RecordingSummary& recording) {
+  const char* unit = recording.medium == Medium::photos ? "photo" : "frame";
   std::string work;
   if (!recording.tracked) {
     work = " (already done)";
   } else if (recording.photos_observed == 0) {
     work = " (tracked again)";
   } else if (recording.photos_observed < recording.photos) {
-    work = std::format(" ({} read in this run)", counted(recording.photos_observed, "photo"));
+    work = std::format(" ({} read in this run)", counted(recording.photos_observed, unit));
   }
-  return std::format("{}: {}, {}, {}{}\n", recording.name, counted(recording.photos, "photo"),
+  return std::format("{}: {}, {}, {}{}\n", recording.name, counted(recording.photos, unit),
                      counted(recording.events, "event"), counted(recording.tracks, "track"), work);
 }
 
@@ -33,7 +34,7 @@ std::string as_text(const TrackSummary& summary) {
   for (const RecordingSummary& recording : summary.recordings) {
     if (lists_all || recording.tracked) text += describe(recording);
   }
-  if (!summary.damaged.empty()) text += std::format("Skipped {}:\n", counted(summary.damaged.size(), "damaged photo"));
+  if (!summary.damaged.empty()) text += std::format("Skipped {}:\n", counted(summary.damaged.size(), "damaged file"));
   for (const DamagedPhoto& photo : summary.damaged | std::views::take(kListedLines)) {
     text += std::format("  {}: {}\n", photo.file.string(), photo.cause);
   }
@@ -73,6 +74,8 @@ Json as_json(const TrackSummary& summary) {
   for (const RecordingSummary& recording : summary.recordings) {
     json["recordings"].push_back({{"name", recording.name},
                                   {"folder", recording.folder.string()},
+                                  {"medium", name_of(recording.medium)},
+                                  {"truncated", recording.truncated},
                                   {"photos", recording.photos},
                                   {"events", recording.events},
                                   {"tracks", recording.tracks},
@@ -109,12 +112,16 @@ void add_settings(CLI::App& command, SettingChanges& changes) {
 
 void add_track(CLI::App& app) {
   const auto options = std::make_shared<TrackOptions>();
-  CLI::App& command = add_command(app, "track", "Find everyone in folders of photos, and add them to a study",
-                                  [options](const Progress& progress) {
-                                    const TrackSummary summary = track(*options, progress);
-                                    return Summary{as_text(summary), as_json(summary)};
-                                  });
-  command.add_option("folders", options->inputs, "Each is one recording, with its sub-folders")->type_name("FOLDER");
+  CLI::App& command =
+      add_command(app, "track", "Find everyone in videos and folders of photos, and add them to a study",
+                  [options](const Progress& progress) {
+                    const TrackSummary summary = track(*options, progress);
+                    return Summary{as_text(summary), as_json(summary)};
+                  });
+  command
+      .add_option("inputs", options->inputs,
+                  "Videos and folders. A video is one recording, and so are the photos of a folder and its sub-folders")
+      ->type_name("PATH");
   command.add_option("-o,--output", options->study, "The study's folder: new, empty or a study to add to")
       ->required()
       ->type_name("STUDY");
@@ -126,6 +133,11 @@ void add_track(CLI::App& app) {
       ->type_name("SET");
   add_choice(command, "--device", std::map<std::string, Device>{{"cpu", Device::cpu}, {"cuda", Device::cuda}},
              options->device, "cpu (default) or cuda: where deep matching and the networks run");
+  command
+      .add_option_function<std::string>(
+          "--interval", [options](const std::string& text) { options->interval_s = plain_number("--interval", text); },
+          "The videos are time-lapses, with this many seconds from frame to frame")
+      ->option_text("SECONDS");
   command.add_option("--detections", options->detections, "Take the faces from this MOT file, not from the detector")
       ->type_name("FILE");
   command
@@ -135,7 +147,7 @@ void add_track(CLI::App& app) {
   add_settings(command, options->settings);
   command.footer(
       "A study keeps its method, models and settings. Run the command again to resume, to add folders or new photos, "
-      "or to change a setting.\n\nExamples:\negotrack track monday tuesday -o study\n"
+      "or to change a setting.\n\nExamples:\negotrack track monday tuesday walk.mp4 -o study\n"
       "egotrack track -o study --max-gap 300");
 }
 

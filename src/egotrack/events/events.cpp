@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <format>
+#include <ranges>
+#include <set>
 
 #include "egotrack/core/errors.h"
 #include "egotrack/events/adwin.h"
@@ -14,6 +16,8 @@ namespace {
 // Clustering and the energy are quadratic, so a long recording is taken a window at a time. Boundaries in a window's
 // margins are left to the window that sees both their sides.
 constexpr int window_frames = 1200, margin_frames = 100;
+// A video has a scene about once a second.
+constexpr int scenes_a_span = 10;
 
 void check(const EventOptions& options) {
   const auto require = [](bool holds, std::string_view name, double value, std::string_view rule) {
@@ -47,20 +51,45 @@ std::vector<int> r_clustering_in_windows(std::span<const Scene> scenes, const Ev
   return boundaries;
 }
 
+// The index at which the scenes on either side differ most.
+int sharpest_change(std::span<const Scene> scenes) {
+  const Scenes sums(scenes);
+  return std::ranges::max(std::views::iota(1, sums.size()), {},
+                          [&](int split) { return sums.separation({0, sums.size()}, split); });
+}
+
+// A video shows every turn of the head, each of which would end an event. So it is cut by the mean scenes of longer
+// spans, and each boundary then goes to the sharpest change in the two spans that meet there.
+std::vector<int> r_clustering_of_video(std::span<const Scene> scenes, const EventOptions& options) {
+  const auto spans_from = [&](int first, int count) {
+    const std::size_t begin = first * scenes_a_span;
+    return scenes.subspan(begin, std::min<std::size_t>(count * scenes_a_span, scenes.size() - begin));
+  };
+  std::vector<std::vector<float>> means;
+  for (int span = 0; span < std::ssize(scenes) / scenes_a_span; ++span)
+    means.push_back(Scenes(spans_from(span, 1)).mean({0, scenes_a_span}));
+  std::set<int> boundaries;
+  for (const int span : r_clustering_in_windows(std::vector<Scene>(means.begin(), means.end()), options)) {
+    boundaries.insert((span - 1) * scenes_a_span + sharpest_change(spans_from(span - 1, 2)));
+  }
+  return {boundaries.begin(), boundaries.end()};
+}
+
 // Adds the boundaries inside a stretch that has no long pause.
-void add_boundaries(std::span<const Observation> observations, FrameRange stretch, const EventOptions& options,
-                    std::vector<int>& boundaries) {
+void add_boundaries(std::span<const Observation> observations, FrameRange stretch, Medium medium,
+                    const EventOptions& options, std::vector<int>& boundaries) {
   std::vector<int> frames;
   std::vector<Scene> scenes;
   for (int frame = stretch.begin; frame < stretch.end; ++frame) {
     const Observation& observation = observations[frame];
-    if (observation.condition != Condition::usable) continue;
+    if (observation.condition != Condition::usable || (medium == Medium::video && observation.scene.empty())) continue;
     frames.push_back(frame);
     scenes.emplace_back(observation.scene);
     if (scenes.back().size() != scenes.front().size())
       throw std::invalid_argument("find_events needs scene descriptors of one length");
   }
-  for (const int index : r_clustering_in_windows(scenes, options)) boundaries.push_back(frames[index]);
+  const auto cut = medium == Medium::video ? r_clustering_of_video : r_clustering_in_windows;
+  for (const int index : cut(scenes, options)) boundaries.push_back(frames[index]);
 }
 
 // The first readable frame after each long pause. A damaged photo's time is often a guess, so it starts no event.
@@ -87,7 +116,7 @@ std::vector<Event> find_events(const Recording& recording, std::span<const Obser
   std::vector<int> boundaries;
   for (const FrameRange stretch : ranges_between(long_pauses(recording, observations, options.max_pause_s), count)) {
     if (stretch.begin > 0) boundaries.push_back(stretch.begin);
-    add_boundaries(observations, stretch, options, boundaries);
+    add_boundaries(observations, stretch, recording.medium, options, boundaries);
   }
   return ranges_between(boundaries, count);
 }

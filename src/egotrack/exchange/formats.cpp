@@ -19,19 +19,19 @@ std::vector<PeopleInRecording> people_by_recording(std::span<const Analysis> ana
   return recordings;
 }
 
-std::vector<Part> parts_to_write(const PeopleInRecording& people) {
+std::vector<BoxKind> boxes_to_write(const PeopleInRecording& people) {
   const auto has_body = [](const PeopleInRecording::PersonTrack& entry) {
     return std::ranges::any_of(entry.track->sightings, [](const Sighting& sighting) { return !sighting.body.empty(); });
   };
   const bool bodies =
       people.analysis->recording.medium == Medium::video && std::ranges::any_of(people.tracks, has_body);
-  std::vector<Part> parts;
+  std::vector<BoxKind> kinds;
   for (const auto& entry : people.tracks) {
     // The user has chosen which part of a followed target matters.
     const bool followed = entry.track->identity.value_or(0) < 0;
-    parts.push_back(people.part.value_or((followed ? has_body(entry) : bodies) ? Part::body : Part::face));
+    kinds.push_back(people.boxes.value_or((followed ? has_body(entry) : bodies) ? BoxKind::body : BoxKind::face));
   }
-  return parts;
+  return kinds;
 }
 
 std::span<const ExportFormat> export_formats() {

@@ -12,7 +12,7 @@
 namespace egotrack {
 
 // Which box of a sighting to take.
-enum class Part { face, body };
+enum class BoxKind { face, body };
 
 // What one exported file is made from. It points into the analyses.
 struct PeopleInRecording {
@@ -23,14 +23,14 @@ struct PeopleInRecording {
 
   const Analysis* analysis = nullptr;
   std::vector<PersonTrack> tracks;
-  std::optional<Part> part;  // By default bodies in a video, and faces in photos or where a video has no bodies.
+  std::optional<BoxKind> boxes;  // By default bodies in a video, and faces in photos or where a video has no bodies.
 };
 
 // One for each analysis. Things are left out.
 std::vector<PeopleInRecording> people_by_recording(std::span<const Analysis> analyses, std::span<const Person> persons);
 
-// The part to write for each of the tracks.
-std::vector<Part> parts_to_write(const PeopleInRecording& people);
+// The box to write for each of the tracks.
+std::vector<BoxKind> boxes_to_write(const PeopleInRecording& people);
 
 struct ExportFormat {
   std::string_view name, extension;

@@ -132,13 +132,13 @@ std::vector<MotRow> read_mot(const std::filesystem::path& file) { return MotRead
 
 std::vector<MotRow> mot_rows(const PeopleInRecording& people) {
   std::vector<MotRow> rows;
-  const std::vector<Part> parts = parts_to_write(people);
-  for (auto part = parts.begin(); const auto& [person, track] : people.tracks) {
+  const std::vector<BoxKind> kinds = boxes_to_write(people);
+  for (auto kind = kinds.begin(); const auto& [person, track] : people.tracks) {
     for (const Sighting& sighting : track->sightings) {
-      const Box& box = *part == Part::body ? sighting.body : sighting.face;
+      const Box& box = *kind == BoxKind::body ? sighting.body : sighting.face;
       if (!box.empty()) rows.push_back({sighting.frame, person, as_written(box), sighting.confidence});
     }
-    ++part;
+    ++kind;
   }
   std::ranges::sort(rows, {}, [](const MotRow& row) { return std::pair(row.frame, row.id); });
   return rows;

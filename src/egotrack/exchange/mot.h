@@ -22,7 +22,7 @@ struct MotRow {
 // The rows of detections, results or truth, in the file's order. Throws Error, naming the line, for one it cannot read.
 std::vector<MotRow> read_mot(const std::filesystem::path& file);
 
-// A row for each sighting that shows the part, by frame and then by person. The ids are the persons' numbers.
+// A row for each sighting that has the box to write, by frame and then by person. The ids are the persons' numbers.
 std::vector<MotRow> mot_rows(const PeopleInRecording& people);
 void write_mot(std::ostream& out, const PeopleInRecording& people);
 

@@ -42,7 +42,7 @@ std::vector<std::filesystem::path> export_study(const ExportRequest& request) {
   make_folder(request.folder);
   std::vector<std::filesystem::path> files;
   for (PeopleInRecording& people : people_by_recording(analyses, study.linking().persons)) {
-    people.part = request.part;
+    people.boxes = request.boxes;
     files.push_back(request.folder / (people.analysis->recording.name + std::string(format.extension)));
     write_whole_file(files.back(), [&](std::ostream& out) { format.write(out, people); });
   }

@@ -12,7 +12,7 @@ namespace egotrack {
 struct ExportRequest {
   std::filesystem::path study, folder;
   std::string format;  // The name of one of export_formats(), in any letter case.
-  std::optional<Part> part;
+  std::optional<BoxKind> boxes;
 };
 
 // "mot, ...", for help and messages.

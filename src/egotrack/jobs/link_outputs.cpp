@@ -19,6 +19,8 @@ void summarise(const Analysis& analysis, TrackSummary& summary) {
   const Recording& recording = analysis.recording;
   summary.recordings.push_back({.name = recording.name,
                                 .folder = recording.folder,
+                                .medium = recording.medium,
+                                .truncated = recording.truncated,
                                 .photos = static_cast<int>(recording.frames.size()),
                                 .events = static_cast<int>(analysis.events.size()),
                                 .tracks = static_cast<int>(analysis.tracks.size())});
@@ -26,6 +28,7 @@ void summarise(const Analysis& analysis, TrackSummary& summary) {
     const Observation& observation = analysis.observations[frame];
     if (observation.condition != Condition::damaged) continue;
     summary.damaged.push_back({recording.folder / recording.frames[frame].file, observation.damage});
+    if (recording.medium != Medium::photos) break;
   }
 }
 

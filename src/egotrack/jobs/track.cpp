@@ -9,13 +9,13 @@
 #include "egotrack/bags/deep_seed_matcher.h"
 #include "egotrack/bags/face_tracking.h"
 #include "egotrack/core/errors.h"
+#include "egotrack/crowd/crowd.h"
 #include "egotrack/jobs/link.h"
 #include "egotrack/jobs/trace.h"
 #include "egotrack/jobs/track_inputs.h"
 #include "egotrack/jobs/track_observe.h"
 #include "egotrack/jobs/track_pictures.h"
 #include "egotrack/matching/deep_matcher.h"
-#include "egotrack/media/photo_source.h"
 #include "egotrack/models/model_store.h"
 
 namespace egotrack {
@@ -28,7 +28,8 @@ void check(const TrackOptions& options) {
   if (options.study.empty()) throw UsageError("The study needs a folder. Name one with -o.");
   Study::check_place(options.study);
   if (options.inputs.empty() && !Study::exists(options.study)) {
-    throw UsageError(std::format("{} holds no study yet. Name a folder of photos to track.", options.study.string()));
+    throw UsageError(
+        std::format("{} holds no study yet. Name a video or a folder of photos to track.", options.study.string()));
   }
   if (options.device != Device::cpu) make_deep_matcher(options.device);  // Throws without a usable GPU.
 }
@@ -46,6 +47,8 @@ ModelSet reopen_models(const ModelSet& recorded, const Progress& progress) {
   throw Error(std::format("The study's models ({}) have changed since it was made. {}", recorded.name, way_out));
 }
 
+bool is_continuous(const Input& input) { return input.footage.recording.medium == Medium::video; }
+
 bool names_one_file(const fs::path& trace) { return trace.extension() == ".json"; }
 
 void prepare_trace(const fs::path& trace, std::size_t recordings) {
@@ -60,12 +63,15 @@ void prepare_trace(const fs::path& trace, std::size_t recordings) {
 
 // "0 companions" would be read as a finding.
 void refuse_if_nothing_was_read(const TrackSummary& summary) {
-  std::size_t photos = 0;
-  for (const RecordingSummary& recording : summary.recordings) photos += recording.photos;
-  if (photos > summary.damaged.size()) return;
-  if (photos == 0) throw Error("The study has no finished recording. Name a folder of photos to track.");
+  if (summary.recordings.empty())
+    throw Error("The study has no finished recording. Name a video or a folder of photos to track.");
+  std::size_t frames = 0;
+  for (const RecordingSummary& recording : summary.recordings) frames += recording.photos;
+  if (frames > summary.damaged.size()) return;
   const DamagedPhoto& first = summary.damaged.front();
-  throw Error(std::format("None of the photos can be read. The first is {}: {}", first.file.string(), first.cause));
+  throw Error(std::format("None of the {} can be read. The first is {}: {}",
+                          summary.recordings.front().medium == Medium::photos ? "photos" : "videos",
+                          first.file.string(), first.cause));
 }
 
 // One run of the command. Each step does what the study still lacks.
@@ -91,10 +97,17 @@ class Run {
     const bool new_tracks = changes_tracks(from_stored(study_.settings()), settings_);
     const bool traces_all = !options_.trace.empty() && inputs_.empty();
 
-    recognise_inputs(inputs_, study_);
+    recognise_inputs(inputs_, study_, options_.interval_s.has_value());
     add_study_inputs(inputs_, study_, new_models || new_tracks || traces_all);
-    if (!options_.trace.empty()) prepare_trace(options_.trace, inputs_.size());
-    if (new_models || (new_tracks && settings_.method == Method::faces)) observer();
+    if (!options_.trace.empty())
+      prepare_trace(options_.trace, inputs_.size() - std::ranges::count_if(inputs_, is_continuous));
+    if (new_models || (new_tracks && settings_.method == Method::faces)) {
+      if (std::ranges::all_of(inputs_, is_continuous)) {
+        video_observer();
+      } else {
+        observer();
+      }
+    }
 
     if (asked_models_) study_.save_models(*asked_models_, new_models);
     study_.save_settings(to_stored(settings_), new_tracks);
@@ -115,10 +128,19 @@ class Run {
       work.push_back({&input, std::move(frames)});
     }
     if (work.empty()) return;
-    if (observer().device() != options_.device) {
+    study_.save_models(models(), false);  // The set may have gained files since the study was made.
+    Observers observers;
+    for (const auto& [input, frames] : work) {
+      if (is_continuous(*input)) observers.videos = &video_observer();
+      if (!is_continuous(*input)) observers.photos = &observer();
+    }
+    if ((observers.photos ? observers.photos->device() : observers.videos->device()) != options_.device) {
       notices_.emplace_back("The networks ran on the CPU, because this ONNX Runtime was built without CUDA.");
     }
-    observe_frames(work, observer(), embeds, study_, progress_);
+    const auto keep = [&](const Input& input, const std::vector<ObservedFrame>& chunk) {
+      study_.save_observations(*input.id, chunk);
+    };
+    observe_frames(work, observers, keep, progress_);
   }
 
   // Pass 2: observations to events and tracks.
@@ -147,10 +169,18 @@ class Run {
 
  private:
   // The networks are loaded only by a run that needs them.
+  const ModelSet& models() {
+    if (asked_models_) return *asked_models_;
+    const ModelSet recorded = *study_.models();
+    asked_models_ = reopen_models(recorded, progress_);
+    if (asked_models_->kind == ModelSet::Kind::bundled) asked_models_->notice = recorded.notice;  // Why it stood in.
+    return *asked_models_;
+  }
   const Observer& observer() {
-    if (observer_) return *observer_;
-    const ModelSet models = asked_models_ ? *asked_models_ : reopen_models(*study_.models(), progress_);
-    return observer_.emplace(models, settings_.method, options_.device);
+    return observer_ ? *observer_ : observer_.emplace(models(), settings_.method, options_.device);
+  }
+  const VideoObserver& video_observer() {
+    return video_observer_ ? *video_observer_ : video_observer_.emplace(models(), options_.device);
   }
 
   EbotResult run_method(const Analysis& analysis, const FrameSource& photos, const Progress& progress) {
@@ -163,32 +193,40 @@ class Run {
     return track_with_ebot(observations, events, matcher, settings_.ebot, progress);
   }
 
-  void track_recording(RecordingId id) {
-    Analysis analysis{study_.footage(id).recording, study_.observations(id, Vectors::all)};
-    auto& [recording, observations, events, tracks] = analysis;
-    const PhotoSource photos(recording);
+  std::vector<Track> track_photos(const Analysis& analysis, const FrameSource& photos) {
+    const Recording& recording = analysis.recording;
     const Progress progress = [&](std::string_view stage, std::size_t done, std::size_t total) {
       progress_(std::format("{}: {}", recording.name, stage), done, total);
     };
-
-    events = find_events(recording, observations, settings_.events);
     EbotResult result = run_method(analysis, photos, progress);
-    tracks = std::move(result.tracks);
-
     if (const fs::path& trace = options_.trace; !trace.empty()) {
       const fs::path file = names_one_file(trace) ? trace : trace / (recording.name + ".json");
       write_trace(file, recording, settings_.ebot, result.trace);
     }
-    study_.save_tracks(id, events, tracks, take_pictures(analysis, photos));
+    return std::move(result.tracks);
+  }
+
+  void track_recording(RecordingId id) {
+    Analysis analysis{study_.footage(id).recording, study_.observations(id, Vectors::all)};
+    auto& [recording, observations, events, tracks] = analysis;
+    events = find_events(recording, observations, settings_.events);
+    const auto is_damaged = [](const Observation& seen) { return seen.condition == Condition::damaged; };
+    if (std::ranges::all_of(observations, is_damaged)) return study_.save_tracks(id, events, {}, {});
+
+    const auto frames = open_frames(recording);
+    tracks = recording.medium == Medium::video ? track_crowd(recording, observations, events)
+                                               : track_photos(analysis, *frames);
+    study_.save_tracks(id, events, tracks, take_pictures(analysis, *frames));
   }
 
   const TrackOptions& options_;
   const Progress& progress_;
   std::vector<Input> inputs_;
-  std::optional<ModelSet> asked_models_;  // Not opened for a study that keeps its own.
+  std::optional<ModelSet> asked_models_;  // A study's own are opened only when they are needed.
   Study study_;
   TrackSettings settings_;
   std::optional<Observer> observer_;
+  std::optional<VideoObserver> video_observer_;
 
   std::map<RecordingId, int> photos_observed_;
   std::set<RecordingId> tracked_;

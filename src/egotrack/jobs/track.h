@@ -13,11 +13,13 @@
 namespace egotrack {
 
 struct TrackOptions {
-  std::vector<std::filesystem::path> inputs;  // Folders of photos. With none, the study is only brought up to date.
+  std::vector<std::filesystem::path> inputs;  // Videos and folders. With none, the study is only brought up to date.
   std::filesystem::path study;
   std::string models;  // As open_models() takes it. Empty keeps the study's set.
   SettingChanges settings;
   Device device = Device::cpu;
+  std::optional<double>
+      interval_s;  // The real time from frame to frame, if the videos among the inputs are time-lapses.
   std::filesystem::path detections;  // A MOT file, whose boxes stand in for the detector's in the one input.
   std::filesystem::path trace;       // A folder for one JSON file a recording, or one such file.
 };
@@ -25,12 +27,15 @@ struct TrackOptions {
 struct RecordingSummary {
   std::string name;
   std::filesystem::path folder;
+  Medium medium = Medium::photos;
+  bool truncated = false;
   int photos = 0, events = 0, tracks = 0;
   // What this run had to do.
   int photos_observed = 0;
   bool tracked = false;
 };
 
+// Or a video that has frames which cannot be decoded.
 struct DamagedPhoto {
   std::filesystem::path file;
   std::string cause;

@@ -15,12 +15,13 @@ struct Input {
   std::optional<RecordingId> id;                    // Once the study has it.
 };
 
-// The folders that the user names, each once. Throws before anything is written if one is unreadable, lies in another,
-// or would be written into.
+// The recordings that the user names, each once. Throws before anything is written if one is unreadable, lies in
+// another, or would be written into.
 std::vector<Input> scan_inputs(const TrackOptions& options);
 
 // Gives their ids and names to the inputs that the study has already, even if their photos or their place have changed.
-void recognise_inputs(std::vector<Input>& inputs, const Study& study);
+// A known video keeps its times too, unless it is `retimed`.
+void recognise_inputs(std::vector<Input>& inputs, const Study& study, bool retimed);
 
 // Adds the study's other recordings that have work to be done: the unfinished ones, or with `all` every one. One whose
 // photos are gone is left out if it is unfinished, and is an Error if it is not, because its results would be lost.

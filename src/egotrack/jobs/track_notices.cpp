@@ -24,7 +24,7 @@ void note_sources(const Study& study, Notices& notices) {
                                     first->second, entry.name));
     }
     if (!entry.tracked) {
-      notices.push_back(std::format("{} is left out: it is unfinished, and its photos are no longer in {}.", entry.name,
+      notices.push_back(std::format("{} is left out: it is unfinished, and its footage is no longer at {}.", entry.name,
                                     entry.source.string()));
       continue;
     }
@@ -35,9 +35,8 @@ void note_sources(const Study& study, Notices& notices) {
     }
     if (footage.unread_files > 0) {
       notices.push_back(std::format(
-          "{} also holds {} not read. Only what is saved as ordinary photos, such as JPEG, counts.", entry.name,
-          counted(footage.unread_files, "video, raw or similar file, which is",
-                  "video, raw or similar files, which are")));
+          "{} also holds {} not read. Only videos and ordinary photos, such as JPEG, count.", entry.name,
+          counted(footage.unread_files, "raw or similar file, which is", "raw or similar files, which are")));
     }
   }
 }
@@ -50,6 +49,7 @@ bool is_timed_by_files(const Analysis& analysis) {
 void note_clocks(std::span<const Analysis> analyses, Notices& notices) {
   int untimed = 0;
   for (const Analysis& analysis : analyses) {
+    if (analysis.recording.medium != Medium::photos) continue;
     untimed += Timeline(analysis.recording).tally({0, static_cast<int>(analysis.recording.frames.size())}).untimed;
   }
   if (untimed > 0) {
@@ -61,6 +61,22 @@ void note_clocks(std::span<const Analysis> analyses, Notices& notices) {
   if (const int count = std::ranges::count_if(analyses, is_timed_by_files); count > 0) {
     notices.push_back(std::format("{} timed by when the files were last changed, which copying or editing can alter.",
                                   counted(count, "recording is", "recordings are")));
+  }
+}
+
+void note_videos(std::span<const Analysis> analyses, const ModelSet& models, Notices& notices) {
+  for (const Analysis& analysis : analyses) {
+    if (const Recording& recording = analysis.recording; recording.truncated) {
+      notices.push_back(std::format("{} breaks off after {}, and is used as far as it goes.",
+                                    recording.frames.front().file,
+                                    spoken_duration(recording.frames.back().time_s - recording.frames.front().time_s)));
+    }
+  }
+  const auto is_video = [](const Analysis& analysis) { return analysis.recording.medium == Medium::video; };
+  if (!models.finds_bodies() && std::ranges::any_of(analyses, is_video)) {
+    notices.emplace_back(
+        "These models find no bodies, so videos were tracked by faces alone, and whoever faces away is missed. The "
+        "standard models find both.");
   }
 }
 
@@ -100,7 +116,7 @@ void note_undated_copies(const Study& study, Notices& notices) {
   std::map<std::vector<std::pair<std::string, std::int64_t>>, std::string> first_with;
   for (const RecordingId id : study.tracked_recordings()) {
     const Footage footage = study.footage(id);
-    if (footage.recording.dated) continue;
+    if (footage.recording.dated || (footage.recording.medium != Medium::photos && !footage.recording.timed())) continue;
     std::vector<std::pair<std::string, std::int64_t>> files;
     files.reserve(footage.stamps.size());
     for (std::size_t frame = 0; frame < footage.stamps.size(); ++frame) {
@@ -119,6 +135,7 @@ Notices notices_of(const Study& study, std::span<const Analysis> analyses) {
   Notices notices;
   if (const ModelSet models = *study.models(); !models.notice.empty()) notices.push_back(models.notice);
   note_sources(study, notices);
+  note_videos(analyses, *study.models(), notices);
   note_clocks(analyses, notices);
   note_overlaps(analyses, notices);
   note_undated_copies(study, notices);

@@ -69,9 +69,12 @@ const std::string& name_of(Method method) {
   return std::ranges::find_if(methods_by_name(), [&](const auto& named) { return named.second == method; })->first;
 }
 
-void SettingChanges::set(const std::string& name, const std::string& text) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), numbers[name]);
-  if (error == std::errc() && end == text.data() + text.size()) return;
+void SettingChanges::set(const std::string& name, const std::string& text) { numbers[name] = plain_number(name, text); }
+
+double plain_number(const std::string& name, const std::string& text) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error == std::errc() && end == text.data() + text.size()) return number;
   throw UsageError(std::format("{} must be a plain number, such as 90 or 0.5, got '{}'", name, text));
 }
 

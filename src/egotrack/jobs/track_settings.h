@@ -36,6 +36,9 @@ const std::vector<NumberSetting>& number_settings();
 const std::map<std::string, Method>& methods_by_name();
 const std::string& name_of(Method method);
 
+// Throws UsageError, with the setting's name, if the text is anything else.
+double plain_number(const std::string& name, const std::string& text);
+
 // What a user asks for. All else stays as the study has it.
 struct SettingChanges {
   std::optional<Method> method;

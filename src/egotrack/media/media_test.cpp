@@ -257,7 +257,7 @@ TEST_F(Media, WhatHoldsNoPhotosIsRefused) {
   EXPECT_TRUE(fails_with("holds no photos", [&] { scan(); }));
   EXPECT_TRUE(fails_with("does not exist", [&] { scan_photo_stream(folder / "nowhere"); }));
   EXPECT_TRUE(fails_with("is not a photo", [&] { scan_photo_stream(write("notes.txt")); }));
-  EXPECT_TRUE(fails_with("is a video", [&] { scan_photo_stream(write("walk.MP4")); }));
+  EXPECT_TRUE(fails_with("holds video", [&] { scan_photo_stream(write("walk.MP4")); }));
   EXPECT_TRUE(fails_with("holds video", [&] { scan(); }));
 }
 

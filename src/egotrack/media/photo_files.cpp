@@ -5,6 +5,7 @@
 #include <set>
 
 #include "egotrack/core/errors.h"
+#include "egotrack/media/video.h"
 
 namespace egotrack {
 namespace {
@@ -14,13 +15,10 @@ using Names = std::set<std::string_view>;
 
 const Names photo_extensions{".avif", ".bmp", ".heic", ".heif", ".jfif", ".jpe",  ".jpeg",
                              ".jpg",  ".pgm", ".png",  ".ppm",  ".tif",  ".tiff", ".webp"};
-const Names video_extensions{".3gp", ".avi", ".m4v", ".mkv", ".mov", ".mp4", ".mpg", ".mts", ".webm", ".wmv"};
 const Names unread_picture_extensions{".arw", ".cr2", ".cr3", ".dng", ".gif", ".gpr", ".insp",
                                       ".jp2", ".jxl", ".nef", ".orf", ".raf", ".raw", ".rw2"};
 // The two sizes are an Autographer's small copies.
 const Names thumbnail_folders{"256_192", "640_480", "@eadir", "__macosx", "$recycle.bin", "thumbnails", "thumbs"};
-
-constexpr std::string_view video_advice = "egotrack reads photos only, so save the frames as photos in a folder";
 
 std::string lower_case(std::string text) {
   for (char& letter : text)
@@ -52,8 +50,8 @@ std::string sort_key(const std::string& name) {
 }
 
 struct Listing {
-  std::set<std::pair<std::string, std::string>> photos;  // Each after its sort key.
-  std::set<fs::path> visited;                            // Links can lead to a folder twice.
+  std::set<std::pair<std::string, std::string>> photos, videos;  // Each after its sort key.
+  std::set<fs::path> visited;                                    // Links can lead to a folder twice.
   std::vector<fs::path> unread;
 };
 
@@ -69,41 +67,42 @@ void list(const fs::path& root, const fs::path& sub_folder, Listing& listing) {
       if (!thumbnail_folders.contains(lower_case(name))) deeper.insert(relative);
     } else if (has_extension(relative, photo_extensions) && !is_thumbnail(relative)) {
       listing.photos.emplace(sort_key(relative.generic_string()), relative.generic_string());
-    } else if (has_extension(relative, video_extensions) || has_extension(relative, unread_picture_extensions)) {
+    } else if (is_video(entry.path())) {
+      listing.videos.emplace(sort_key(relative.generic_string()), relative.generic_string());
+    } else if (has_extension(relative, unread_picture_extensions)) {
       listing.unread.push_back(relative);
     }
   }
   for (const fs::path& folder : deeper) list(root, folder, listing);
 }
 
-PhotoFiles single_photo(const fs::path& file) {
-  if (has_extension(file, video_extensions)) throw Error(std::format("{} is a video: {}", file.string(), video_advice));
-  if (!has_extension(file, photo_extensions) || !fs::is_regular_file(file))
-    throw Error(std::format("{} is not a photo: give a folder of photos", file.string()));
-  return {file.stem().string(), fs::canonical(fs::absolute(file).parent_path()), {file.filename().string()}};
+PhotoFiles single_file(const fs::path& file) {
+  if (!(has_extension(file, photo_extensions) || is_video(file)) || !fs::is_regular_file(file))
+    throw Error(std::format("{} is not a photo or a video: give one, or a folder of them", file.string()));
+  PhotoFiles found{file.stem().string(), fs::canonical(fs::absolute(file).parent_path())};
+  (is_video(file) ? found.videos : found.files).push_back(file.filename().string());
+  return found;
 }
 
-// A raw file or a phone's moving picture beside its photo is no loss.
-int count_without_photo(const Listing& listing) {
-  if (listing.unread.empty()) return 0;
-  std::set<fs::path> stems;
-  for (const auto& [key, file] : listing.photos) stems.insert(fs::path(file).replace_extension());
-  return std::ranges::count_if(listing.unread,
-                               [&](fs::path file) { return !stems.contains(file.replace_extension()); });
-}
-
-PhotoFiles photos_under(const fs::path& folder) {
+PhotoFiles files_under(const fs::path& folder) {
   Listing listing;
   list(folder, {}, listing);
-  const auto is_video = [](const fs::path& file) { return has_extension(file, video_extensions); };
-  if (listing.photos.empty() && std::ranges::any_of(listing.unread, is_video))
-    throw Error(std::format("{} holds video but no photos: {}", folder.string(), video_advice));
-  if (listing.photos.empty())
+  if (listing.photos.empty() && listing.videos.empty())
     throw Error(
-        std::format("{} holds no photos: give a folder of JPEG, PNG, HEIC, WebP, TIFF or BMP files", folder.string()));
+        std::format("{} holds no photos or videos: give a folder of JPEG, PNG, HEIC, WebP, TIFF, BMP or video files",
+                    folder.string()));
   const fs::path place = fs::canonical(folder);
-  PhotoFiles found{.name = place.filename().string(), .folder = place, .unread = count_without_photo(listing)};
+  PhotoFiles found{.name = place.filename().string(), .folder = place};
   for (const auto& [key, file] : listing.photos) found.files.push_back(file);
+  if (listing.videos.empty() && listing.unread.empty()) return found;
+
+  std::set<fs::path> stems;
+  for (fs::path file : found.files) stems.insert(file.replace_extension());
+  const auto lacks_photo = [&](fs::path file) { return !stems.contains(file.replace_extension()); };
+  for (const auto& [key, file] : listing.videos) {
+    if (lacks_photo(file)) found.videos.push_back(file);
+  }
+  found.unread = std::ranges::count_if(listing.unread, lacks_photo);
   return found;
 }
 
@@ -111,8 +110,9 @@ PhotoFiles photos_under(const fs::path& folder) {
 
 PhotoFiles find_photos(const fs::path& path) {
   try {
-    if (!fs::exists(path)) throw Error(std::format("{} does not exist: give a folder of photos", path.string()));
-    return fs::is_directory(path) ? photos_under(path) : single_photo(path);
+    if (!fs::exists(path))
+      throw Error(std::format("{} does not exist: give a video or a folder of photos", path.string()));
+    return fs::is_directory(path) ? files_under(path) : single_file(path);
   } catch (const fs::filesystem_error& error) {
     throw Error(std::format("{} cannot be read ({}): check its permissions",
                             (error.path1().empty() ? path : error.path1()).string(), error.code().message()));

@@ -85,6 +85,7 @@ void refuse_overlapping_days(const Recording& recording) {
 Recording scan_photo_stream(const fs::path& folder) { return scan_photo_stream(find_photos(folder)); }
 
 Recording scan_photo_stream(const PhotoFiles& found) {
+  if (found.files.empty()) throw Error(std::format("{} holds video but no photos", found.folder.string()));
   std::vector<TimeClues> photos(found.files.size());
   tbb::parallel_for(std::size_t{0}, photos.size(),
                     [&](std::size_t i) { photos[i] = gather_clues(found.folder, found.files[i]); });

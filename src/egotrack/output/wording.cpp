@@ -49,6 +49,11 @@ std::string counted(int count, std::string_view one, std::string_view many) {
 
 std::string counted(int count, std::string_view one) { return counted(count, one, std::format("{}s", one)); }
 
+std::string_view name_of(Medium medium) {
+  if (medium == Medium::photos) return "photos";
+  return medium == Medium::video ? "video" : "time-lapse";
+}
+
 std::string_view name_of(TimeSource source) {
   switch (source) {
     case TimeSource::exif:

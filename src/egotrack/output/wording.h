@@ -24,5 +24,6 @@ std::string counted(int count, std::string_view one, std::string_view many);  //
 std::string counted(int count, std::string_view one);                         // Adds the s.
 
 std::string_view name_of(TimeSource source);
+std::string_view name_of(Medium medium);
 
 }  // namespace egotrack
