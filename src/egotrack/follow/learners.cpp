@@ -5,6 +5,7 @@
 
 #include "egotrack/core/errors.h"
 #include "egotrack/follow/meem.h"
+#include "egotrack/follow/neural.h"
 
 namespace egotrack {
 namespace {
@@ -14,7 +15,7 @@ struct Entry {
   std::unique_ptr<Learner> (*make)(const LearnerSetup&);
 };
 
-const std::vector<Entry> kLearners = {{"meem", make_meem}};
+const std::vector<Entry> kLearners = {{"neural", make_neural}, {"meem", make_meem}};
 
 }  // namespace
 

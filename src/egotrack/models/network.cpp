@@ -83,7 +83,8 @@ std::vector<cv::Mat> Network::run(const cv::Mat& input, const std::vector<cv::Ma
 
   try {
     std::vector<cv::Mat> outputs;
-    for (Ort::Value& value : session_->ort.Run({}, input_names.data(), tensors.data(), tensors.size(), names.data(), names.size())) {
+    for (Ort::Value& value :
+         session_->ort.Run({}, input_names.data(), tensors.data(), tensors.size(), names.data(), names.size())) {
       const std::vector<int64_t> sizes = value.GetTensorTypeAndShapeInfo().GetShape();
       outputs.push_back(
           cv::Mat(std::vector<int>(sizes.begin(), sizes.end()), CV_32F, value.GetTensorMutableData<float>()).clone());

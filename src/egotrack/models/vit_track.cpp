@@ -39,7 +39,7 @@ void recount_cells(onnx::TensorProto& sizes, int cells) {
 // A transformer takes any number of cells. Only its table of positions and a few stored sizes say otherwise.
 void narrow(onnx::GraphProto& graph, int cells) {
   for (onnx::TensorProto& tensor : *graph.mutable_initializer()) {
-    if (tensor.data_type() == onnx::TensorProto::INT64) recount_cells(tensor, cells);
+    if (tensor.data_type() == onnx::TensorProto::INT64 && tensor.has_raw_data()) recount_cells(tensor, cells);
     if (tensor.dims_size() == 3 && tensor.dims(1) == kTrainedCells * kTrainedCells)
       keep_middle_positions(tensor, cells);
   }

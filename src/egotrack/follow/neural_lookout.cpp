@@ -1,0 +1,101 @@
+#include "egotrack/follow/neural_lookout.h"
+
+#include <array>
+
+namespace egotrack {
+namespace {
+
+constexpr double kSweepS = 0.25, kSweepAnywhereS = 0.8, kLongLostS = 10;
+constexpr int kSweepFrames = 3;
+constexpr double kMinDetectorSide = 224, kMaxDetectorSide = 320;  // For a whole picture. Small targets take tiles.
+constexpr int kCloserEach = 3;                                    // Some sweeps are for a target that has shrunk.
+constexpr float kMinDetectorScore = 0.25F, kMinVitConfidence = 0.35F;
+constexpr double kMaxSizeChange = 3.5;
+constexpr double kScanSides = 2.5;  // What one call of VitTrack covers well.
+constexpr std::array kScanSizes{1.0, 0.6, 1.0, 1.7, 1.0};
+
+// One of the tiles of at most that side which cover the region, each in its turn.
+Box tile_of(const Box& region, double side, int turn) {
+  const int columns = cvCeil(region.width / side), rows = cvCeil(region.height / side);
+  const double width = region.width / columns, height = region.height / rows;
+  return {region.left + turn % columns * width, region.top + turn / columns % rows * height, width, height};
+}
+
+}  // namespace
+
+void Lookout::advance(const View& view) {
+  std::erase_if(dismissed_, [&](const Dismissed& one) { return one.until_s <= view.elapsed_s; });
+  for (Dismissed& one : dismissed_) one.box = view.motion.of(one.box);
+}
+
+void Lookout::dismiss(const View& view, const Box& box, double for_s) {
+  dismissed_.push_back({box, view.elapsed_s + for_s});
+}
+
+std::vector<Detection> Lookout::without_dismissed(std::vector<Detection> found) {
+  std::erase_if(found, [&](const Detection& one) {
+    const auto same =
+        std::ranges::find_if(dismissed_, [&](const Dismissed& old) { return iou(old.box, one.box) > 0.55; });
+    if (same == dismissed_.end()) return false;
+    same->box = one.box;
+    return true;
+  });
+  return found;
+}
+
+std::vector<Detection> Lookout::detect(const View& view, const Box& region, double height, const Box& expected) {
+  const Box whole = view.picture.whole();
+  const double long_side = std::max(whole.width, whole.height), needed = senses_->smallest_height() / height;
+  const double scale = std::max(std::clamp(2 * needed, kMinDetectorSide / long_side, kMaxDetectorSide / long_side),
+                                std::min(needed, 2 * view.picture.scale()));
+  const Box tile = tile_of(region, (kMaxDetectorSide + 1) / scale, sweeps_ + sweeps_ / kCloserEach);
+  const Box searched = intersection(Box::around(tile.centre(), tile.width + height / 2, tile.height + height), region);
+  std::vector<Detection> found = senses_->detect(view.picture, searched, scale);
+  std::erase_if(found, [&](const Detection& one) {
+    return one.score < kMinDetectorScore || one.box.height * kMaxSizeChange < height;
+  });
+  std::ranges::stable_sort(found, {}, [&](const Detection& one) {
+    return std::hypot(one.box.centre().x - expected.centre().x, one.box.centre().y - expected.centre().y) /
+               whole.side() +
+           std::abs(std::log(one.box.height / expected.height)) - one.score / 2;
+  });
+  return found;
+}
+
+std::vector<Detection> Lookout::sweep(const View& view, const WideSearch& search, double lost_s) {
+  const int patience = lost_s > kLongLostS ? 2 : 1;
+  if (!sweeping_.is_due(view, patience * kSweepS, kSweepFrames)) return {};
+  // The head's motion may have been misjudged, or the target may have outrun it.
+  const bool anywhere = sweeping_anywhere_.is_due(view, kSweepAnywhereS, 2 * kSweepFrames);
+  const Box region = anywhere ? search.limit : search.region;
+  if (region.empty()) return {};
+  sweeping_.done(view);
+  if (anywhere) sweeping_anywhere_.done(view);
+  const double height = search.size.height / (++sweeps_ % kCloserEach == 0 ? 2 : 1);
+  return without_dismissed(detect(view, region, height, search.expected));
+}
+
+std::vector<Detection> Lookout::census(const View& view, const Box& target) {
+  const double reach = 2 * kMaxDetectorSide / senses_->smallest_height() * target.height;
+  const Box region = intersection(Box::around(target.centre(), reach / 2, reach / 2), view.picture.whole());
+  return region.empty() ? std::vector<Detection>{} : detect(view, region, target.height, target);
+}
+
+std::vector<Detection> Lookout::glance(const View& view, const Box& expected, const VitTrack::Pattern& pattern) {
+  const auto [box, confidence] = vit_->find(view.picture, pattern, expected);
+  const Box visible = intersection(box, view.picture.whole());
+  if (confidence < kMinVitConfidence || visible.area() < box.area() / 2) return {};
+  return without_dismissed({{.box = visible, .score = confidence}});
+}
+
+std::vector<Detection> Lookout::scan(const View& view, const WideSearch& search, const VitTrack::Pattern& pattern) {
+  const int turn = scans_++;
+  const Box region = turn % 2 == 0 && !search.region.empty() ? search.region : search.limit;
+  if (region.empty()) return {};
+  const cv::Size2d size = search.size * kScanSizes[turn % kScanSizes.size()];
+  // A hash of the turn, as any regular order of tiles would keep step with that of the sizes.
+  const Box tile = tile_of(region, kScanSides * std::sqrt(size.area()), static_cast<int>(turn * 2654435761U >> 16));
+  return glance(view, Box::around(tile.centre(), size.width, size.height), pattern);
+}
+
+}  // namespace egotrack

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <vector>
+
+#include "egotrack/follow/learner.h"
+#include "egotrack/follow/neural_senses.h"
+#include "egotrack/models/vit_track.h"
+
+namespace egotrack {
+
+// Work that is done now and then. It waits for both a time and a number of frames, which bounds its cost per frame
+// at low frame rates.
+class Chore {
+ public:
+  bool is_due(const View& view, double after_s, int after_frames) const {
+    return view.elapsed_s - done_s_ >= after_s && std::abs(view.frame - done_frame_) >= after_frames;
+  }
+  void done(const View& view) { done_s_ = view.elapsed_s, done_frame_ = view.frame; }
+
+ private:
+  double done_s_ = -HUGE_VAL;
+  int done_frame_ = -1000;
+};
+
+// Proposes the few boxes of a frame that are worth comparing with the memory of a lost target.
+class Lookout {
+ public:
+  Lookout(const Senses& senses, const VitTrack& vit) : senses_(&senses), vit_(&vit) {}
+
+  // Call once a frame, before anything else.
+  void advance(const View& view);
+
+  // With the detector, in some frames only. The nearest to the expected place come first.
+  std::vector<Detection> sweep(const View& view, const WideSearch& search, double lost_s);
+  // With VitTrack, in one part of the picture a call. This finds what no detector does.
+  std::vector<Detection> scan(const View& view, const WideSearch& search, const VitTrack::Pattern& pattern);
+  // With VitTrack, where the target is expected.
+  std::vector<Detection> glance(const View& view, const Box& expected, const VitTrack::Pattern& pattern);
+  // With the detector, whoever is about a target that is not lost.
+  std::vector<Detection> census(const View& view, const Box& target);
+
+  // What is at this box was examined, and is passed over for so long.
+  void dismiss(const View& view, const Box& box, double for_s);
+
+ private:
+  std::vector<Detection> detect(const View& view, const Box& region, double height, const Box& expected);
+  std::vector<Detection> without_dismissed(std::vector<Detection> found);
+
+  struct Dismissed {
+    Box box;
+    double until_s;
+  };
+  const Senses* senses_;
+  const VitTrack* vit_;
+  std::vector<Dismissed> dismissed_;
+  Chore sweeping_, sweeping_anywhere_;
+  int sweeps_ = 0, scans_ = 0;
+};
+
+}  // namespace egotrack

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "egotrack/core/box.h"
+
+namespace egotrack {
+
+// What the embedders made of one box.
+struct Look {
+  Box box;
+  std::vector<float> clothes;
+  std::vector<float> face;  // Empty where there was none, or it was not looked for.
+  float face_quality = 0;
+};
+
+// A bounded set of embeddings. When it is full, it gives up the older of the two that are most alike, so it keeps the
+// rare views and the recent ones. It never gives up the first.
+class Gallery {
+ public:
+  explicit Gallery(int capacity) : capacity_(capacity) {}
+
+  void add(const std::vector<float>& embedding, double time_s);
+  int size() const { return entries_.size(); }
+
+  struct Cosines {
+    double nearest = 0, of_mean = 0;
+  };
+  // Against the entries up to that time. Empty if there are none.
+  std::optional<Cosines> compare(const std::vector<float>& embedding, double until_s = HUGE_VAL) const;
+
+ private:
+  struct Entry {
+    std::vector<float> embedding;
+    double time_s;
+  };
+  int capacity_;
+  std::vector<Entry> entries_;
+};
+
+// The target's clothes and face, and the clothes of those who were seen beside it and so are someone else.
+class TargetMemory {
+ public:
+  // About 1 for the target and 0 for a stranger. Both ends are measured on this footage, with these weights.
+  double likeness(const Look& look) const;
+
+  void remember(const Look& look, double time_s);
+  void remember_stranger(const Look& look);
+
+  bool knows_face() const { return faces_.size() > 0; }
+  int size() const { return clothes_.size() + faces_.size() + strangers_.size(); }
+
+ private:
+  // A mean that starts from a guess, and in time forgets its oldest values.
+  struct Level {
+    double value;
+    int count = 2;
+
+    void add(double sample);
+  };
+
+  double likeness_of_clothes(const Look& look) const;
+
+  Gallery clothes_{40}, faces_{12}, strangers_{64};
+  Level of_target_{0.8}, of_strangers_{0.5};  // How well each matches the target's clothes.
+};
+
+}  // namespace egotrack
