@@ -11,8 +11,11 @@ namespace {
 constexpr float kUsualScoreRate = 0.05F;
 constexpr double kMinShareInView = 0.3;  // With less of it in the picture, the target has left.
 constexpr double kMinShareToLearn = 0.7;
-constexpr double kMaxGrowth = 1.1;     // From one frame to the next.
-constexpr double kSurpriseCost = 0.6;  // Of the way from the score that regains a target to the usual one.
+constexpr double kMaxGrowth = 1.1;  // From one frame to the next.
+constexpr double kTrialS = 0.5;
+constexpr int kTrialFrames = 6;           // Enough for every size to have its turn.
+constexpr double kTrialStrictness = 0.7;  // From the score that keeps a target towards the one that regains it.
+constexpr double kSamePlace = 0.3;        // As an overlap.
 
 double share_in_view(const Box& box, const Picture& picture) {
   if (box.empty()) return 0;
@@ -35,46 +38,83 @@ class Follower {
   }
 
   void follow_into(const View& view) {
-    whereabouts_.advance(view.motion, view.elapsed_s - before_.elapsed_s);
-    const Thresholds thresholds = learner_.thresholds(usual_score_);
-    Place place;
-    if (present_) {
-      if (options_.scale && !learner_.finds_scale()) scale_by_flow(view);
-      place = corrected(learner_.search_near(view, whereabouts_.expected()));
-      present_ = is_target(place, view, thresholds.keep);
-    }
-    if (!present_) {
-      place = corrected(search_while_lost(view));
-      const double surprise = options_.steer ? whereabouts_.surprise(place.box) : 0;
-      const double margin = kSurpriseCost * surprise * std::max(usual_score_ - thresholds.regain, 0.0F);
-      present_ = is_target(place, view, thresholds.regain + margin);
+    const double seconds = view.elapsed_s - before_.elapsed_s;
+    whereabouts_.advance(view.motion, seconds);
+    if (trial_) trial_->if_wrong.advance(view.motion, seconds);
+    thresholds_ = learner_.thresholds(usual_score_);
+
+    Place place = present_ ? search_near(view) : Place{};
+    present_ = present_ &&
+               is_target(place, view, std::lerp(thresholds_.keep, thresholds_.regain, trial_ ? kTrialStrictness : 0));
+    if (trial_ && !present_) give_up_trial(view);
+    if (trial_) {
+      place = better_of(place, view);
+    } else if (!present_) {
+      place = search_wide(view, whereabouts_);
+      present_ = is_target(place, view, bar_to_regain(place, whereabouts_));
+      if (present_ && options_.gate && !place.present) trial_ = Trial{whereabouts_, view.elapsed_s, view.frame};
     }
 
-    const bool learns = present_ && is_worth_learning(place, view, thresholds);
+    const bool learns = present_ && !trial_ && is_worth_learning(place, view);
     if (learns) learner_.learn(view, place);
     record(view, place, learns ? FollowState::learning : present_ ? FollowState::holding : FollowState::absent);
-    if (present_) {
-      whereabouts_.seen_at(place.box);
-      usual_score_ += kUsualScoreRate * (place.score - usual_score_);
-    }
+    if (present_) whereabouts_.seen_at(place.box);
+    if (present_ && !trial_) usual_score_ += kUsualScoreRate * (place.score - usual_score_);
+    if (trial_ && trial_->is_passed(view)) trial_.reset();
     before_ = view;
   }
 
  private:
-  void scale_by_flow(const View& view) {
-    const auto growth =
-        growth_by_flow(before_.picture, last_box_, view.picture, whereabouts_.expected().centre()).value_or(1);
-    whereabouts_.grow(std::clamp(growth, 1 / kMaxGrowth, kMaxGrowth));
+  // The first thing to pass for a lost target is often not it, or not at its size. So for a while nothing is learned,
+  // and the search for a better one goes on.
+  struct Trial {
+    Whereabouts if_wrong;
+    double since_s = 0;
+    int first_frame = 0;
+
+    bool is_passed(const View& view) const {
+      return view.elapsed_s - since_s >= kTrialS && std::abs(view.frame - first_frame) >= kTrialFrames;
+    }
+  };
+
+  Place search_near(const View& view) {
+    if (options_.scale && !learner_.finds_scale()) {
+      const auto growth = growth_by_flow(before_.picture, last_box_, view.picture, whereabouts_.expected().centre());
+      whereabouts_.grow(std::clamp(growth.value_or(1), 1 / kMaxGrowth, kMaxGrowth));
+    }
+    return settled(view, learner_.search_near(view, whereabouts_.expected()), false);
   }
 
-  Place search_while_lost(const View& view) {
-    WideSearch search = whereabouts_.wide_search(!learner_.finds_scale());
-    if (!options_.steer) {
-      search.size = {search.expected.width, search.expected.height};
-      search.region = intersection(search.expected.grown(2.5), view.picture.whole());
+  Place search_wide(const View& view, const Whereabouts& whereabouts) {
+    return settled(view, learner_.search_wide(view, whereabouts.wide_search(!learner_.finds_scale())), true);
+  }
+
+  double bar_to_regain(const Place& place, const Whereabouts& whereabouts) const {
+    return std::lerp(thresholds_.regain, thresholds_.regain_anywhere, whereabouts.surprise(place.box));
+  }
+
+  // Of the place on trial, and the best that another wide search finds.
+  Place better_of(const Place& tried, const View& view) {
+    const auto lead = [&](const Place& place) { return place.score - bar_to_regain(place, trial_->if_wrong); };
+    const Place rival = search_wide(view, trial_->if_wrong);
+    if (!is_target(rival, view, bar_to_regain(rival, trial_->if_wrong)) || lead(rival) <= lead(tried)) return tried;
+    if (iou(rival.box, tried.box) < kSamePlace) {
+      give_up_trial(view);
+      trial_ = Trial{whereabouts_, view.elapsed_s, view.frame};
     }
-    search.limit = options_.steer ? view.picture.whole() : search.region;
-    return learner_.search_wide(view, search);
+    return rival;
+  }
+
+  void give_up_trial(const View& view) {
+    const int direction = view.frame > trial_->first_frame ? 1 : -1;
+    for (int frame = trial_->first_frame; frame != view.frame; frame += direction) take_back(frame);
+    whereabouts_ = trial_->if_wrong;
+    trial_.reset();
+  }
+
+  void take_back(int frame) {
+    Followed& result = results_.at(frame);
+    result = {.score = result.score, .support_vectors = result.support_vectors};
   }
 
   bool is_target(const Place& place, const View& view, double threshold) const {
@@ -83,9 +123,9 @@ class Follower {
     return share > 0 && place.present.value_or(place.score >= threshold && share >= kMinShareInView);
   }
 
-  bool is_worth_learning(const Place& place, const View& view, const Thresholds& thresholds) const {
+  bool is_worth_learning(const Place& place, const View& view) const {
     if (!options_.gate || place.present) return true;
-    return place.score >= thresholds.learn && share_in_view(place.box, view.picture) >= kMinShareToLearn;
+    return place.score >= thresholds_.learn && share_in_view(place.box, view.picture) >= kMinShareToLearn;
   }
 
   // With the scale off, not even a learner that finds sizes changes the box's.
@@ -94,20 +134,21 @@ class Follower {
     return Box::around(box.centre(), last_box_.width, last_box_.height);
   }
 
-  Place corrected(Place place) {
+  // Carries out a search's corrections, and gives its place at its final size.
+  Place settled(const View& view, Place place, bool afresh) {
     place.box = sized(place.box);
     for (const Correction& correction : place.corrections) {
       if (!correction.box && !options_.gate) continue;
       Followed& earlier = results_.at(correction.frame);
       earlier.box = intersection(sized(correction.box.value_or(Box{})), before_.picture.whole());
       if (earlier.box.empty()) {
-        earlier = {.score = earlier.score, .support_vectors = earlier.support_vectors};
+        take_back(correction.frame);
       } else if (earlier.state == FollowState::absent) {
         earlier.state = FollowState::holding;
         earlier.confidence = confidence_of(place);
       }
     }
-    return place;
+    return options_.scale && !place.box.empty() ? learner_.with_best_size(view, place, afresh) : place;
   }
 
   float confidence_of(const Place& place) const {
@@ -129,6 +170,8 @@ class Follower {
   View before_;
   Whereabouts whereabouts_;
   bool present_ = true;
+  std::optional<Trial> trial_;
+  Thresholds thresholds_;
   Box last_box_;
   float usual_score_;
 };

@@ -35,9 +35,10 @@ struct Place {
 
 // Scores to reach, each without having learned from the frame.
 struct Thresholds {
-  float keep = 0;    // For a target that was present to stay so.
-  float learn = 0;   // For a frame with the target to be learned from.
-  float regain = 0;  // For a lost target to be present again.
+  float keep = 0;             // For a target that was present to stay so.
+  float learn = 0;            // For a frame with the target to be learned from.
+  float regain = 0;           // For a lost target to be present again, just where it is expected,
+  float regain_anywhere = 0;  // and far from there, or at another size.
 };
 
 // Where to look for a lost target. The loop varies the sizes from frame to frame, and so bounds each frame's work.
@@ -64,10 +65,13 @@ class Learner {
   // Learns the first frame. Returns the first `usual_score`.
   virtual float start(const View& view, const Box& target) = 0;
 
-  // Each later frame gets one of the two searches, with one exception: when search_near() loses the target, a
-  // search_wide() of the same frame follows.
+  // A frame gets search_near() if the target was present, and search_wide() if it is lost, has just been lost, or has
+  // only just been regained by its score. So it may get both, and is then learned from only if the second found it.
   virtual Place search_near(const View& view, const Box& expected) = 0;
   virtual Place search_wide(const View& view, const WideSearch& search) = 0;
+  // The place that a search just gave, at the size that fits best. Flow tells only how the size changes, and drifts.
+  // `afresh` follows a wide search, whose size may be a fifth out.
+  virtual Place with_best_size(const View& /*view*/, Place place, bool /*afresh*/) { return place; }
   // Called after the search that gave `place`, if it is good enough.
   virtual void learn(const View& view, const Place& place) = 0;
 

@@ -6,6 +6,7 @@
 #include "egotrack/core/errors.h"
 #include "egotrack/follow/meem.h"
 #include "egotrack/follow/neural.h"
+#include "egotrack/follow/struck.h"
 
 namespace egotrack {
 namespace {
@@ -15,7 +16,7 @@ struct Entry {
   std::unique_ptr<Learner> (*make)(const LearnerSetup&);
 };
 
-const std::vector<Entry> kLearners = {{"neural", make_neural}, {"meem", make_meem}};
+const std::vector<Entry> kLearners = {{"neural", make_neural}, {"meem", make_meem}, {"struck", make_struck}};
 
 }  // namespace
 

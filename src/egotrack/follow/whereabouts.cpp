@@ -5,13 +5,17 @@
 namespace egotrack {
 namespace {
 
-constexpr double kPaceMemoryS = 0.3;                      // The target's pace is a mean over about this long,
-constexpr double kPaceLastsS = 1.0;                       // and unseen, it is taken to keep it for about this long.
-constexpr double kReachAtOnce = 0.75, kReachPerS = 0.75;  // In sides of its box.
-constexpr double kReachPerTravel = 0.05;                  // The error of camera motion.
-constexpr int kEverywhereEach = 3;                        // Camera motion may be wrong, so some frames ignore it.
+constexpr double kPaceMemoryS = 0.3;  // The target's pace is a mean over about this long,
+constexpr double kPaceLastsS = 1.0;   // and unseen, it is taken to keep it for about this long.
+constexpr double kReachPerS = 0.6;
+constexpr double kReachAtOnce = 0.75;     // In sides of its box.
+constexpr double kReachPerTravel = 0.05;  // The error of camera motion.
+constexpr int kEverywhereEach = 3;        // Camera motion may be wrong, so some frames ignore it.
 constexpr std::array kSizes = {1.0, 0.71, 1.0, 1.41, 1.0, 0.5, 2.0};
 constexpr double kMaxRegionBoxes = 64;  // A frame's region has at most this many times the area of the box sought.
+constexpr double kSurpriseAtReach = 0.6;
+constexpr double kSurpriseAtTwiceTheSize = 0.6;
+constexpr double kSurpriseOfWideReach = 0.3;  // When it spans the picture, being within it says little.
 constexpr double kSmallestSide = 8;
 
 double distance(Point a, Point b) { return std::hypot(a.x - b.x, a.y - b.y); }
@@ -67,12 +71,16 @@ void Whereabouts::seen_at(const Box& box) {
 }
 
 double Whereabouts::reach() const {
+  if (!options_.steer) return std::sqrt(size_.area()) * kReachAtOnce;
   return std::sqrt(size_.area()) * (kReachAtOnce + kReachPerS * unseen_s_) + kReachPerTravel * travel_;
 }
 
 double Whereabouts::surprise(const Box& box) const {
-  const double vagueness = reach() / picture_.side() / 2;
-  return std::min(std::max(distance(box.centre(), expected_.centre()) / reach() / 1.5, vagueness), 1.0);
+  if (!options_.steer) return 0;
+  const double off_place = distance(box.centre(), expected_.centre()) / reach() * kSurpriseAtReach;
+  const double off_size = std::abs(std::log2(box.side() / expected_.side())) * kSurpriseAtTwiceTheSize;
+  const double vagueness = reach() / picture_.side() * kSurpriseOfWideReach;
+  return std::min(std::hypot(off_place, off_size, vagueness), 1.0);
 }
 
 WideSearch Whereabouts::wide_search(bool in_turns) const {
@@ -80,11 +88,12 @@ WideSearch Whereabouts::wide_search(bool in_turns) const {
   const int turn = search.frames_lost;
   if (in_turns && options_.scale) search.size *= kSizes[turn % kSizes.size()];
 
-  const bool everywhere = in_turns && turn % kEverywhereEach == kEverywhereEach - 1;
+  const bool everywhere = options_.steer && in_turns && turn % kEverywhereEach == kEverywhereEach - 1;
   if (!everywhere) {
     const Box sought = Box::around(expected_.centre(), search.size.width, search.size.height);
     search.region = intersection(widened(sought, reach(), reach()), picture_);
   }
+  search.limit = options_.steer ? picture_ : search.region;
   if (search.region.width < std::min(search.size.width, picture_.width) / 2 ||
       search.region.height < std::min(search.size.height, picture_.height) / 2) {
     search.region = {};

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
-#include "egotrack/media/pictures.h"
 #include "egotrack/motion/optical_flow.h"
+#include "egotrack/motion/resample.h"
 
 namespace egotrack {
 namespace {
@@ -17,9 +17,12 @@ constexpr double kInnerShare = 0.75;  // Of the box's width and height. Its rim 
 constexpr int kMinPoints = 10;
 
 FlowPyramid surroundings(const Picture& picture, Point centre, cv::Size size, double step) {
+  const Box part = Box::around(centre, size.width * step, size.height * step).scaled(picture.scale());
+  const double half_step = step * picture.scale() / 2;
   cv::Mat grey;
-  cv::cvtColor(cut_out(picture, Box::around(centre, size.width * step, size.height * step), size), grey,
+  cv::cvtColor(resampled(picture.bgr, {cvRound(part.left), cvRound(part.top)}, {half_step, half_step}, size * 2), grey,
                cv::COLOR_BGR2GRAY);
+  cv::pyrDown(grey, grey);
   return flow_pyramid(grey, kLevels);
 }
 

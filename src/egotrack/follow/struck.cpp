@@ -1,0 +1,233 @@
+#include "egotrack/follow/struck.h"
+
+#include <algorithm>
+#include <numbers>
+
+#include "egotrack/follow/struck_svm.h"
+#include "egotrack/motion/resample.h"
+
+namespace egotrack {
+namespace {
+
+// The picture is scaled so that the box always has about this side, and distances are in such working pixels.
+constexpr double kWorkingSide = 32;
+constexpr int kMaxWorkingSide = 96;
+constexpr double kReadSide = 48;  // Frames are read with the first box this large, which leaves it room to shrink.
+
+constexpr int kSearchRadius = 24;
+constexpr int kNearGrid = 8;  // Steps of the coarse search to the box's width and height.
+constexpr int kWideGrid = 5;
+constexpr int kPeaks = 3;    // Of the coarse grid, which are then searched pixel by pixel.
+constexpr int kChunk = 128;  // Boxes scored at once, so that their features stay in the cache.
+
+constexpr int kTrainingRadius = 48;
+constexpr int kRings = 5, kSpokes = 16;
+constexpr std::array kWrongSizes = {0.65, 0.83, 1.2, 1.55};
+
+constexpr double kSizeProbe = 1.08;
+constexpr double kSizePull = 0.3;  // How much of the way to the best size a box goes in one frame.
+
+// As shares of the usual score.
+constexpr float kKeep = 0.3;
+constexpr float kLearn = 0.45;
+constexpr float kRegain = 0.5;
+constexpr float kRegainAnywhere = 1.0;
+
+// A part of a picture at the scale where a box of some size has the working size.
+class Window {
+ public:
+  // Holds `box`, moved to the nearest whole pixel, at each of `shifts`.
+  Window(const Picture& picture, const Box& box, cv::Size working, cv::Rect shifts)
+      : shifts_(shifts), step_{box.width / working.width, box.height / working.height} {
+    const double scale = picture.scale();
+    const cv::Point origin(cvRound((box.left + shifts.x * step_.x) * scale),
+                           cvRound((box.top + shifts.y * step_.y) * scale));
+    first_ = {origin.x / scale, origin.y / scale, box.width, box.height};
+    integral_ = struck_integral(
+        resampled(picture.bgr, origin, {step_.x * scale, step_.y * scale}, shifts.size() + working - cv::Size(1, 1)));
+  }
+
+  const cv::Mat& integral() const { return integral_; }
+
+  // A place is a box's top left corner in the window.
+  cv::Rect places() const { return {{}, shifts_.size()}; }
+  cv::Point unshifted() const { return -shifts_.tl(); }
+  Box box_at(cv::Point place) const {
+    return {first_.left + place.x * step_.x, first_.top + place.y * step_.y, first_.width, first_.height};
+  }
+
+ private:
+  cv::Rect shifts_;
+  Point step_;
+  Box first_;
+  cv::Mat integral_;
+};
+
+cv::Rect within(int across, int down) { return {-across, -down, 2 * across + 1, 2 * down + 1}; }
+cv::Rect within(int radius) { return within(radius, radius); }
+
+void append_places(cv::Rect all, std::vector<cv::Point>& places) {
+  for (int y = all.y; y < all.br().y; ++y) {
+    for (int x = all.x; x < all.br().x; ++x) places.emplace_back(x, y);
+  }
+}
+
+// The unshifted place comes first, and so wins a tie.
+std::vector<cv::Point> grid_in(const Window& window, cv::Size stride) {
+  const cv::Point middle = window.unshifted();
+  std::vector<cv::Point> places = {middle};
+  for (int y = middle.y % stride.height; y < window.places().height; y += stride.height) {
+    for (int x = middle.x % stride.width; x < window.places().width; x += stride.width) {
+      if (cv::Point(x, y) != middle) places.emplace_back(x, y);
+    }
+  }
+  return places;
+}
+
+// The target's place, then rings about it as far as they are in the picture.
+std::vector<cv::Point> rings_in(const Window& window, const Box& picture) {
+  std::vector<cv::Point> places = {window.unshifted()};
+  for (int ring = 1; ring <= kRings; ++ring) {
+    const double radius = 1.0 * kTrainingRadius * ring / kRings;
+    for (int spoke = 0; spoke < kSpokes; ++spoke) {
+      const double angle = (2 * spoke + ring % 2) * std::numbers::pi / kSpokes;
+      const cv::Point place =
+          places[0] + cv::Point(cvRound(radius * std::cos(angle)), cvRound(radius * std::sin(angle)));
+      const Box box = window.box_at(place);
+      if (intersection(box, picture).area() > box.area() / 3) places.push_back(place);
+    }
+  }
+  return places;
+}
+
+class Struck : public Learner {
+ public:
+  explicit Struck(unsigned seed) : svm_(seed) {}
+
+  int long_side(cv::Size full_size, const Box& target) const override {
+    return cvCeil(std::max(full_size.width, full_size.height) * std::min(kReadSide / target.side(), 1.0));
+  }
+
+  Thresholds thresholds(float usual) const override {
+    return {kKeep * usual, kLearn * usual, kRegain * usual, kRegainAnywhere * usual};
+  }
+
+  float start(const View& view, const Box& target) override {
+    const auto working = [&](double side) {
+      return std::clamp(cvRound(side * kWorkingSide / target.side()), kMinLayoutSide, kMaxWorkingSide);
+    };
+    layout_.emplace(cv::Size(working(target.width), working(target.height)));
+    for (int pass = 0; pass < 2; ++pass) learn(view, {.box = target});  // As the authors' program does.
+    return best_close_to(view, target, 0).score;
+  }
+
+  Place search_near(const View& view, const Box& expected) override {
+    const Window window = window_at(view, expected, within(kSearchRadius));
+    std::vector<cv::Point> grid = grid_in(window, stride_for(kNearGrid));
+    std::erase_if(grid, [&](cv::Point place) { return cv::norm(place - window.unshifted()) > kSearchRadius; });
+    return best_about_peaks(window, grid, stride_for(kNearGrid));
+  }
+
+  Place search_wide(const View& view, const WideSearch& search) override {
+    if (search.region.empty()) return {};
+    const Box middle = Box::around(search.region.centre(), search.size.width, search.size.height);
+    // The box may stand a fifth outside the region, as one that comes into the picture does.
+    const auto reach = [](double region, double box, int working) {
+      return cvCeil(std::max(region / box - 0.6, 0.0) / 2 * working);
+    };
+    const Window window = window_at(view, middle,
+                                    within(reach(search.region.width, middle.width, layout_->box.width),
+                                           reach(search.region.height, middle.height, layout_->box.height)));
+    return best_about_peaks(window, grid_in(window, stride_for(kWideGrid)), stride_for(kWideGrid));
+  }
+
+  Place with_best_size(const View& view, Place place, bool afresh) override {
+    if (afresh) {
+      for (const double factor : {1.19, 1.09}) {
+        place = std::ranges::max({place, best_close_to(view, place.box.grown(factor), 2),
+                                  best_close_to(view, place.box.grown(1 / factor), 2)},
+                                 {}, &Place::score);
+      }
+    } else {
+      const double larger = best_close_to(view, place.box.grown(kSizeProbe), 1).score;
+      const double smaller = best_close_to(view, place.box.grown(1 / kSizeProbe), 1).score;
+      const double top_of_parabola = (larger - smaller) / 2 / std::max(2 * place.score - larger - smaller, 0.02);
+      place.box = place.box.grown(std::pow(kSizeProbe, kSizePull * std::clamp(top_of_parabola, -1.0, 1.0)));
+    }
+    return place;
+  }
+
+  void learn(const View& view, const Place& place) override {
+    Pattern pattern{Samples(1 + kRings * kSpokes + kWrongSizes.size())};
+    const Window rings = window_at(view, place.box, within(kTrainingRadius));
+    const auto add = [&](const Window& window, const std::vector<cv::Point>& places) {
+      append_features(window.integral(), *layout_, places, pattern.samples);
+      for (const cv::Point at : places)
+        pattern.losses.push_back(1 - iou(window.box_at(at), rings.box_at(rings.unshifted())));
+    };
+    add(rings, rings_in(rings, view.picture.whole()));
+    for (const double factor : kWrongSizes) add(window_at(view, place.box.grown(factor), within(0)), {{0, 0}});
+    svm_.learn(std::move(pattern));
+  }
+
+  int support_vectors() const override { return static_cast<int>(svm_.supports().size()); }
+
+ private:
+  struct Scored {
+    cv::Point place;
+    float score;
+  };
+
+  Window window_at(const View& view, const Box& box, cv::Rect shifts) const {
+    return {view.picture, box, layout_->box, shifts};
+  }
+
+  cv::Size stride_for(double steps) const {
+    return {cvRound(layout_->box.width / steps), cvRound(layout_->box.height / steps)};
+  }
+
+  std::vector<Scored> scored(const Window& window, std::span<const cv::Point> places) {
+    std::vector<Scored> all;
+    while (all.size() < places.size()) {
+      candidates_.count = 0;
+      append_features(window.integral(), *layout_,
+                      places.subspan(all.size(), std::min<std::size_t>(kChunk, places.size() - all.size())),
+                      candidates_);
+      for (const float score : svm_.scores(candidates_)) all.push_back({places[all.size()], score});
+    }
+    return all;
+  }
+
+  Place best_of(const Window& window, std::span<const cv::Point> places) {
+    const Scored best = std::ranges::max(scored(window, places), {}, &Scored::score);
+    return {.box = window.box_at(best.place), .score = best.score};
+  }
+
+  Place best_close_to(const View& view, const Box& box, int radius) {
+    const Window window = window_at(view, box, within(radius));
+    return best_of(window, grid_in(window, {1, 1}));
+  }
+
+  Place best_about_peaks(const Window& window, std::span<const cv::Point> grid, cv::Size stride) {
+    std::vector<Scored> coarse = scored(window, grid);
+    std::vector<cv::Point> fine;
+    for (int peak = 0; peak < kPeaks && !coarse.empty(); ++peak) {
+      const cv::Point top = std::ranges::max(coarse, {}, &Scored::score).place;
+      fine.push_back(top);
+      append_places((within(stride.width / 2, stride.height / 2) + top) & window.places(), fine);
+      std::erase_if(
+          coarse, [&](const Scored& other) { return within(stride.width, stride.height).contains(other.place - top); });
+    }
+    return best_of(window, fine);
+  }
+
+  StruckSvm svm_;
+  std::optional<FeatureLayout> layout_;
+  Samples candidates_{kChunk};
+};
+
+}  // namespace
+
+std::unique_ptr<Learner> make_struck(const LearnerSetup& setup) { return std::make_unique<Struck>(setup.seed); }
+
+}  // namespace egotrack
