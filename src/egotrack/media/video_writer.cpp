@@ -239,19 +239,18 @@ WrittenVideo rewrite_video(const fs::path& input, const fs::path& output, const 
 }
 
 WrittenVideo write_video(const fs::path& output, int count, double frames_per_s,
-                         const std::function<cv::Mat(int)>& picture, const Progress& progress) {
+                         const std::function<Planes(int)>& picture, const Progress& progress) {
   check_video_name(output);
   if (count < 1 || !(frames_per_s > 0)) throw std::invalid_argument("a video needs a frame, and a rate above 0");
   WrittenVideo written{.frames = count, .duration_s = count / frames_per_s};
-  const cv::Mat first = picture(0);
-  const cv::Size size = planes_size(first.size(), written.notices);
+  const Planes first = picture(0);
+  const cv::Size size = planes_size(first.luma.size(), written.notices);
   write_whole_file(output, [&](std::ostream& out) {
     Muxer muxer(output, out);
     PictureTrack track(muxer, size, {}, av_inv_q(av_d2q(frames_per_s, 1 << 16)), frames_per_s);
     muxer.start();
     make_and_write(
-        count,
-        [&](int frame) { return VideoFrame{frame, to_planes(resized(frame == 0 ? first : picture(frame), size))}; },
+        count, [&](int frame) { return VideoFrame{frame, upright(frame == 0 ? first : picture(frame), {}, size)}; },
         [&](const VideoFrame& frame) { track.write(frame.planes, frame.number, 1); }, progress);
     muxer.finish();
   });

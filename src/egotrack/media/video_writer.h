@@ -50,8 +50,15 @@ WrittenVideo rewrite_video(const std::filesystem::path& input, const std::filesy
                            const std::function<void(VideoFrame&)>& edit, const RewriteOptions& options = {},
                            const Progress& progress = no_progress);
 
-// Makes a silent video of `count` pictures of one size, in 8-bit BGR. `picture` is called in order, one at a time.
+// Makes a silent video of `count` pictures of one size, in the default coding. `picture` is called in order, one at a
+// time.
 WrittenVideo write_video(const std::filesystem::path& output, int count, double frames_per_s,
-                         const std::function<cv::Mat(int frame)>& picture, const Progress& progress = no_progress);
+                         const std::function<Planes(int frame)>& picture, const Progress& progress = no_progress);
+
+// The same from 8-bit BGR.
+inline WrittenVideo write_video(const std::filesystem::path& output, int count, double frames_per_s,
+                                const std::function<cv::Mat(int frame)>& picture) {
+  return write_video(output, count, frames_per_s, [&](int frame) { return to_planes(picture(frame)); });
+}
 
 }  // namespace egotrack
