@@ -58,12 +58,27 @@ Json boundary_measures(const Matches& matches) {
           {"tp", matches.hits}, {"fp", matches.false_positives}, {"fn", matches.misses}};
 }
 
+Json target_measures(const TargetScores& scores) {
+  return {{"auc", scores.auc()},
+          {"precision_20px", scores.precision()},
+          {"f", scores.f()},
+          {"returns_found", share(scores.found_returns, scores.returns)},
+          {"found", scores.found_returns},
+          {"returns", scores.returns},
+          {"ghosts", share(scores.ghost_frames, scores.absent_frames)},
+          {"ghost_frames", scores.ghost_frames},
+          {"absent_frames", scores.absent_frames},
+          {"success_plot", scores.success_plot()},
+          {"precision_plot", scores.precision_plot()}};
+}
+
 Json as_json(const SequenceScores& scores) {
   Json json{{"name", scores.name}};
   if (scores.tracks) {
     json["tracks"] = standard_measures(*scores.tracks);
     json["paper"] = paper_measures(scores.tracks->paper);
   }
+  if (scores.target) json["target"] = target_measures(*scores.target);
   if (scores.events) {
     json["events"] = boundary_measures(scores.events->paired);
     json["events"]["authors_f"] = scores.events->authors.f();
@@ -79,6 +94,9 @@ struct Table {
 };
 
 const std::vector<Table> tables{
+    {"target",
+     "One target (returns_found: within a second; ghosts: boxes where it is absent)",
+     {"auc", "precision_20px", "f", "returns_found", "found", "returns", "ghosts", "absent_frames"}},
     {"tracks",
      "Tracks, by the standard measures (MOT17's rules)",
      {"mota", "idf1", "hota", "motp", "recall", "precision", "fp", "fn", "switches", "ids", "true_ids"}},
@@ -95,7 +113,8 @@ std::string cell(const Json& measures, const std::string& key) {
   if (!value.is_number_float()) return value.dump();
   // Finding nothing where there is nothing is no failure, though the measures give it 0.
   const bool nothing_to_score =
-      measures.contains("tp") && measures["tp"] == 0 && measures["fp"] == 0 && measures["fn"] == 0;
+      (measures.contains("tp") && measures["tp"] == 0 && measures["fp"] == 0 && measures["fn"] == 0) ||
+      (key == "returns_found" && measures["returns"] == 0) || (key == "ghosts" && measures["absent_frames"] == 0);
   return nothing_to_score ? "-" : std::format("{:.3f}", value.get<double>());
 }
 
@@ -135,6 +154,10 @@ Summary summary_of(const Evaluation& evaluation) {
     const std::string text = as_text(table, sequences);
     summary.text += (summary.text.empty() || text.empty() ? "" : "\n") + text;
   }
+  if (!evaluation.notices.empty()) summary.json["notices"] = evaluation.notices;
+  for (const std::string& notice : evaluation.notices) summary.text += notice + '\n';
+  if (!evaluation.plots.empty()) summary.json["plots"] = evaluation.plots;
+  for (const auto& plot : evaluation.plots) summary.text += std::format("Wrote {}\n", plot.string());
   return summary;
 }
 
@@ -143,7 +166,7 @@ Summary summary_of(const Evaluation& evaluation) {
 void add_eval(CLI::App& app) {
   const auto request = std::make_shared<EvalRequest>();
   CLI::App& command =
-      add_command(app, "eval", "Score tracks and events against labels",
+      add_command(app, "eval", "Score tracks, a single target or events against labels",
                   [request](const Progress& progress) { return summary_of(evaluate(*request, progress)); });
   command.add_option("result", request->results, "A study, a MOT file, a folder of them or an events.csv")
       ->required()
@@ -152,6 +175,8 @@ void add_eval(CLI::App& app) {
       ->required()
       ->type_name("TRUTH");
   command.add_flag("--concatenate", request->concatenate, "Score the sequences as one, so that ids count across them");
+  command.add_option("--plots", request->plots, "The folder that gets a single target's success and precision plots")
+      ->type_name("FOLDER");
   command.footer("Example: egotrack eval study --truth monday/ tuesday/");
 }
 

@@ -6,6 +6,7 @@
 #include "egotrack/core/errors.h"
 #include "egotrack/exchange/event_table.h"
 #include "egotrack/jobs/eval_inputs.h"
+#include "egotrack/jobs/eval_target.h"
 
 namespace egotrack {
 namespace {
@@ -56,6 +57,7 @@ Evaluation evaluate(const EvalRequest& request, const Progress& progress) {
     if (const auto found = result->boxes_for(truth)) {
       const std::vector<TrueBox> true_boxes = truth.boxes(found->frames);
       scores.tracks = score_tracks(found->boxes, true_boxes);
+      scores.target = score_single_target(*found, true_boxes, truth, evaluation.notices);
       if (request.concatenate) whole.append(found->boxes, true_boxes);
     }
     if (const auto found = result->events_for(truth)) {
@@ -68,8 +70,10 @@ Evaluation evaluate(const EvalRequest& request, const Progress& progress) {
     }
     pool(evaluation.all.tracks, scores.tracks);
     pool(evaluation.all.events, scores.events);
+    pool(evaluation.all.target, scores.target);
   }
   if (request.concatenate && evaluation.all.tracks) evaluation.all.tracks = score_tracks(whole.result, whole.truth);
+  if (!request.plots.empty()) evaluation.plots = write_target_plots(evaluation, request.plots);
   return evaluation;
 }
 

@@ -7,6 +7,7 @@
 
 #include "egotrack/core/progress.h"
 #include "egotrack/metrics/event_scores.h"
+#include "egotrack/metrics/target_scores.h"
 #include "egotrack/metrics/track_scores.h"
 
 namespace egotrack {
@@ -19,6 +20,8 @@ struct EvalRequest {
   std::vector<std::filesystem::path> truths;
   // Scores the tracks of all the sequences as those of one, so that keeping an id from one to the next counts.
   bool concatenate = false;
+  // The folder that gets the success and precision plots of single targets. Empty for none.
+  std::filesystem::path plots;
 };
 
 // With whatever the result and the truth both have.
@@ -26,11 +29,14 @@ struct SequenceScores {
   std::string name;
   std::optional<TrackScores> tracks;
   std::optional<EventScores> events;
+  std::optional<TargetScores> target;  // If the truth has one id.
 };
 
 struct Evaluation {
   std::vector<SequenceScores> sequences;  // One for each truth.
   SequenceScores all{"all"};
+  std::vector<std::filesystem::path> plots;
+  std::vector<std::string> notices;
 };
 
 Evaluation evaluate(const EvalRequest& request, const Progress& progress = no_progress);

@@ -131,7 +131,8 @@ std::optional<FoundBoxes> EvalResult::boxes_for(const EvalTruth& truth) const {
   if (truth.tracks_file.empty() || kind_ == Kind::event_table) return std::nullopt;
   if (kind_ == Kind::study) {
     const PeopleInRecording& people = recording_for(truth);
-    return FoundBoxes{result_boxes(path_, mot_rows(people)), people.analysis->recording.frames.size()};
+    return FoundBoxes{result_boxes(path_, mot_rows(people)), people.analysis->recording.frames.size(),
+                      &people.analysis->recording};
   }
   const fs::path file = kind_ == Kind::mot_folder ? path_ / (truth.name + ".txt") : path_;
   return FoundBoxes{result_boxes(file, read_mot(file))};

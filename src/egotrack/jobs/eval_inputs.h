@@ -26,7 +26,8 @@ struct EvalTruth {
 
 struct FoundBoxes {
   std::vector<TrackedBox> boxes;
-  std::optional<int> frames;  // A MOT file does not say how many there are.
+  std::optional<int> frames;             // A MOT file does not say how many there are.
+  const Recording* recording = nullptr;  // A study's, which lasts as long as the EvalResult.
 };
 
 struct FoundEvents {
