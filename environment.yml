@@ -15,6 +15,7 @@ dependencies:
   - eigen=5.0
   - face_recognition_models=0.3.0
   - ffmpeg=8.*=lgpl*
+  - glib=2  # Pango's headers need its own.
   - icu=78
   - indicators=2.3
   - inja=3.5
@@ -32,6 +33,7 @@ dependencies:
   - onnxruntime-cpp=1.24.2=*cpu
   - openh264=2.6
   - openssl=3
+  - pango=1
   - sqlitecpp=3.3
   - tbb-devel=2023
   # The sample day, tests and benchmarks. The build also calibrates the bundled models on scikit-image's pictures.

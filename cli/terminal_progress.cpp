@@ -2,11 +2,15 @@
 
 #include <unistd.h>
 
+#include <atomic>
+#include <csignal>
 #include <cstdlib>
 #include <indicators/progress_bar.hpp>
 #include <iostream>
 #include <memory>
 #include <string>
+
+#include "egotrack/core/errors.h"
 
 namespace egotrack::cli {
 namespace {
@@ -39,6 +43,8 @@ class StageBar {
   std::unique_ptr<indicators::ProgressBar> bar_;
 };
 
+std::atomic<bool> asked_to_stop = false;
+
 }  // namespace
 
 Progress terminal_progress() {
@@ -46,6 +52,17 @@ Progress terminal_progress() {
   // The bar switches the whole process to the environment's locale, which could put commas in our numbers.
   ::setenv("LC_ALL", "C", 1);
   return [bar = std::make_shared<StageBar>()](auto... state) { bar->show(state...); };
+}
+
+Progress stoppable(Progress progress) {
+  struct sigaction once{};
+  once.sa_handler = [](int) { asked_to_stop = true; };
+  once.sa_flags = SA_RESETHAND | SA_RESTART;
+  for (const int signal : {SIGINT, SIGTERM}) ::sigaction(signal, &once, nullptr);
+  return [progress = std::move(progress)](auto... state) {
+    if (asked_to_stop) throw Error("Stopped. The unfinished file was removed.");
+    progress(state...);
+  };
 }
 
 }  // namespace egotrack::cli

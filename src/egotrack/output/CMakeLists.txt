@@ -1,6 +1,16 @@
 find_package(inja REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+# Pango comes with no CMake package.
+foreach(name pangocairo-1.0 pango-1.0 cairo gobject-2.0)
+  find_library(${name}_LIBRARY ${name} REQUIRED)
+  list(APPEND pango ${${name}_LIBRARY})
+endforeach()
+foreach(header pango/pango.h cairo.h hb.h glib.h glibconfig.h)
+  find_path(${header}_FOLDER ${header} PATH_SUFFIXES pango-1.0 cairo harfbuzz glib-2.0 lib/glib-2.0/include REQUIRED)
+  set_property(SOURCE render_text.cpp APPEND PROPERTY COMPILE_OPTIONS -isystem${${header}_FOLDER})
+endforeach()
 egotrack_layer(output PUBLIC egotrack_people PRIVATE nlohmann_json::nlohmann_json pantor::inja OpenSSL::Crypto)
+target_link_libraries(egotrack_output PUBLIC egotrack_media PRIVATE ${pango} opencv_imgproc)
 
 # The report's templates and style go into the program, which then needs no file beside it.
 set(parts "")
