@@ -47,10 +47,11 @@ std::vector<Detection> read_candidates(const cv::Mat& output, cv::Size input) {
 }  // namespace
 
 BodyDetector::BodyDetector(const ModelSet& models, Device device)
-    : network_(
-          models.path(yolox_file),
-          {{"images", {1, 3, TensorSpec::any, TensorSpec::any}}, {{"output", {1, TensorSpec::any, values_per_cell}}}},
-          device) {}
+    : network_(models.path(yolox_file),
+               {.input = {"images", {1, 3, TensorSpec::any, TensorSpec::any}},
+                .outputs = {{"output", {1, TensorSpec::any, values_per_cell}}},
+                .lean = true},
+               device) {}
 
 std::vector<Detection> BodyDetector::detect(const Picture& picture, int long_side) const {
   const cv::Mat seen = resized(picture.bgr, long_side);

@@ -28,7 +28,10 @@ cv::Mat crop_of(const Picture& picture, const Box& body) {
 // Exports differ in the names of their tensors and in the size of their batch.
 BodyEmbedder::BodyEmbedder(const ModelSet& models, Device device)
     : network_(models.path(osnet_file),
-               {{"", {TensorSpec::any, 3, kCropHeight, kCropWidth}}, {{"", {TensorSpec::any, kValues}}}}, device) {}
+               {.input = {"", {TensorSpec::any, 3, kCropHeight, kCropWidth}},
+                .outputs = {{"", {TensorSpec::any, kValues}}},
+                .lean = true},
+               device) {}
 
 void BodyEmbedder::embed(const Picture& picture, Detection& body) const {
   cv::normalize(network_.run(imagenet_tensor(crop_of(picture, body.box)))[0], body.embedding);

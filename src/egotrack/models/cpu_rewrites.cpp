@@ -8,23 +8,6 @@ namespace {
 
 using Node = onnx::NodeProto;
 using Nodes = std::span<const Node>;
-using Integers = std::vector<int64_t>;
-
-const onnx::AttributeProto* attribute(const Node& node, std::string_view name) {
-  const auto found = std::ranges::find(node.attribute(), name, &onnx::AttributeProto::name);
-  return found == node.attribute().end() ? nullptr : &*found;
-}
-
-Integers integers(const Node& node, std::string_view name, const Integers& otherwise) {
-  const onnx::AttributeProto* found = attribute(node, name);
-  if (!found) return otherwise;
-  return found->has_i() ? Integers{found->i()} : Integers(found->ints().begin(), found->ints().end());
-}
-
-float real(const Node& node, std::string_view name, float otherwise) {
-  const onnx::AttributeProto* found = attribute(node, name);
-  return found ? found->f() : otherwise;
-}
 
 bool is_convolution(const Node& node, int64_t side, int64_t largest_stride) {
   const Integers strides = integers(node, "strides", {1, 1});

@@ -8,6 +8,7 @@
 #include <opencv2/core.hpp>
 
 #include "egotrack/core/errors.h"
+#include "egotrack/models/lean_network.h"
 #include "egotrack/models/model_files.h"
 #include "egotrack/models/onnx_file.h"
 #include "egotrack/models/separable_operator.h"
@@ -46,10 +47,15 @@ struct Network::Session {
   NetworkSpec spec;
   Device device;
   Ort::Session ort{nullptr};
+  std::optional<LeanNetwork> lean;  // In its place.
 };
 
 Network::Network(const std::filesystem::path& path, const NetworkSpec& spec, Device device)
     : session_(new Session{path, spec, device == Device::cuda && has_cuda_provider() ? Device::cuda : Device::cpu}) {
+  if (spec.lean && session_->device == Device::cpu) {
+    if (std::optional<lean::Plan> plan = lean_plan(path, spec)) session_->lean.emplace(std::move(*plan));
+    if (session_->lean) return;
+  }
   const std::string bytes = runnable_onnx(path, session_->spec, session_->device);
   try {
     const Ort::Env& environment = runtime();
@@ -65,6 +71,7 @@ Network::~Network() = default;
 Device Network::device() const { return session_->device; }
 
 std::vector<cv::Mat> Network::run(const cv::Mat& input, const std::vector<cv::Mat>& further_inputs) const {
+  if (session_->lean) return session_->lean->run(input);
   const auto memory = Ort::MemoryInfo::CreateCpu(OrtArenaAllocator, OrtMemTypeDefault);
   std::vector<Ort::Value> tensors;
   std::vector<const char*> input_names;

@@ -28,6 +28,7 @@ struct NetworkSpec {
   std::vector<TensorSpec> outputs;
   std::vector<TensorSpec> further_inputs;
   std::function<void(onnx::GraphProto&)> adapt;  // If set, changes the file's graph before it is checked.
+  bool lean = false;                             // On a CPU a LeanNetwork runs it, if that can.
 };
 
 // An ONNX file under ONNX Runtime. Safe to run from several threads; each run stays on its caller's thread.

@@ -59,9 +59,7 @@ void free_batch(onnx::GraphProto& graph) {
   }
 }
 
-}  // namespace
-
-std::string runnable_onnx(const std::filesystem::path& path, NetworkSpec& spec, Device device) {
+onnx::ModelProto checked(const std::filesystem::path& path, NetworkSpec& spec) {
   onnx::ModelProto model = parse(path);
   onnx::GraphProto& graph = *model.mutable_graph();
   if (spec.adapt) spec.adapt(graph);
@@ -75,6 +73,17 @@ std::string runnable_onnx(const std::filesystem::path& path, NetworkSpec& spec, 
   graph.mutable_output()->Swap(&outputs);
   graph.clear_value_info();  // The stored shapes hold for one size of input only.
   if (spec.input.shape.front() == TensorSpec::any) free_batch(graph);
+  return model;
+}
+
+}  // namespace
+
+std::optional<lean::Plan> lean_plan(const std::filesystem::path& path, NetworkSpec spec) {
+  return lean::plan_of(checked(path, spec).graph());
+}
+
+std::string runnable_onnx(const std::filesystem::path& path, NetworkSpec& spec, Device device) {
+  onnx::ModelProto model = checked(path, spec);
   if (device == Device::cpu) rewrite_for_cpu(model);
   return model.SerializeAsString();
 }

@@ -2,6 +2,7 @@
 
 #include <onnx_format.pb.h>
 
+#include <algorithm>
 #include <map>
 #include <span>
 #include <string>
@@ -10,6 +11,29 @@
 #include "egotrack/models/network.h"
 
 namespace egotrack {
+
+using Integers = std::vector<int64_t>;
+
+inline const onnx::AttributeProto* attribute(const onnx::NodeProto& node, std::string_view name) {
+  const auto found = std::ranges::find(node.attribute(), name, &onnx::AttributeProto::name);
+  return found == node.attribute().end() ? nullptr : &*found;
+}
+
+inline Integers integers(const onnx::NodeProto& node, std::string_view name, const Integers& otherwise) {
+  const onnx::AttributeProto* found = attribute(node, name);
+  if (!found) return otherwise;
+  return found->has_i() ? Integers{found->i()} : Integers(found->ints().begin(), found->ints().end());
+}
+
+inline float real(const onnx::NodeProto& node, std::string_view name, float otherwise) {
+  const onnx::AttributeProto* found = attribute(node, name);
+  return found ? found->f() : otherwise;
+}
+
+inline std::string text(const onnx::NodeProto& node, std::string_view name, const std::string& otherwise) {
+  const onnx::AttributeProto* found = attribute(node, name);
+  return found ? found->s() : otherwise;
+}
 
 // Appends to an ONNX graph. Each call returns the name of the tensor that it made.
 class GraphWriter {

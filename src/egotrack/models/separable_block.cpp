@@ -137,9 +137,7 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace egotrack {
-namespace {
 
-// The finest step at which no weight overflows 16 bits, and no sum of products 32.
 float weight_step(std::span<const float> weights) {
   float largest = 1e-20F, total = 0;
   for (const float weight : weights) {
@@ -150,8 +148,6 @@ float weight_step(std::span<const float> weights) {
   const float room_for_rounding = weights.size();
   return std::max(largest / std::numeric_limits<std::int16_t>::max(), total / (total_limit - room_for_rounding));
 }
-
-}  // namespace
 
 SeparableBlock::SeparableBlock(const RectifiedConvolution& depthwise, const RectifiedConvolution& pointwise, int stride)
     : inputs(std::ssize(depthwise.biases)),

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <opencv2/core/types.hpp>
+#include <span>
 #include <vector>
 
 namespace egotrack {
@@ -34,5 +35,8 @@ struct SeparableBlock {
   std::vector<std::int16_t> weights;                // By panel of outputs, pair of inputs, output and input.
   std::vector<float> weight_steps, biases, slopes;
 };
+
+// The finest step at which no weight overflows 16 bits, and no sum of their products with activations 32.
+float weight_step(std::span<const float> weights);
 
 }  // namespace egotrack
