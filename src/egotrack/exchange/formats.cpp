@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "egotrack/core/target.h"
 #include "egotrack/exchange/mot.h"
 
 namespace egotrack {
@@ -28,7 +29,7 @@ std::vector<BoxKind> boxes_to_write(const PeopleInRecording& people) {
   std::vector<BoxKind> kinds;
   for (const auto& entry : people.tracks) {
     // The user has chosen which part of a followed target matters.
-    const bool followed = entry.track->identity.value_or(0) < 0;
+    const bool followed = is_followed(*entry.track);
     kinds.push_back(people.boxes.value_or((followed ? has_body(entry) : bodies) ? BoxKind::body : BoxKind::face));
   }
   return kinds;

@@ -27,6 +27,10 @@ enum class FollowState {
   absent,
 };
 
+inline const char* name_of(FollowState state) {
+  return state == FollowState::absent ? "absent" : state == FollowState::holding ? "holding" : "learning";
+}
+
 // What became of one frame.
 struct Followed {
   FollowState state = FollowState::absent;

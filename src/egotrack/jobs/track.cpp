@@ -10,13 +10,17 @@
 #include "egotrack/bags/face_tracking.h"
 #include "egotrack/core/errors.h"
 #include "egotrack/crowd/crowd.h"
+#include "egotrack/jobs/follow_observe.h"
 #include "egotrack/jobs/link.h"
+#include "egotrack/jobs/study_models.h"
 #include "egotrack/jobs/trace.h"
 #include "egotrack/jobs/track_inputs.h"
 #include "egotrack/jobs/track_observe.h"
 #include "egotrack/jobs/track_pictures.h"
 #include "egotrack/matching/deep_matcher.h"
 #include "egotrack/models/model_store.h"
+#include "egotrack/people/targets.h"
+#include "egotrack/study/study_targets.h"
 
 namespace egotrack {
 namespace {
@@ -32,19 +36,6 @@ void check(const TrackOptions& options) {
         std::format("{} holds no study yet. Name a video or a folder of photos to track.", options.study.string()));
   }
   if (options.device != Device::cpu) make_deep_matcher(options.device);  // Throws without a usable GPU.
-}
-
-// The set that the study was made with, so that new embeddings can be compared with the old.
-ModelSet reopen_models(const ModelSet& recorded, const Progress& progress) {
-  constexpr const char* way_out = "Name a copy of them with --models, or another set to analyse every photo again.";
-  ModelSet models;
-  try {
-    models = open_models(recorded.name, progress);
-  } catch (const Error& error) {
-    throw Error(std::format("The study's models cannot be opened ({}). {}", error.what(), way_out));
-  }
-  if (models.continues(recorded)) return models;
-  throw Error(std::format("The study's models ({}) have changed since it was made. {}", recorded.name, way_out));
 }
 
 bool is_continuous(const Input& input) { return input.footage.recording.medium == Medium::video; }
@@ -98,7 +89,9 @@ class Run {
     const bool traces_all = !options_.trace.empty() && inputs_.empty();
 
     recognise_inputs(inputs_, study_, options_.interval_s.has_value());
+    const std::size_t named = inputs_.size();
     add_study_inputs(inputs_, study_, new_models || new_tracks || traces_all);
+    if (options_.only) std::erase_if(inputs_, [&](const Input& input) { return input.id != options_.only; });
     if (!options_.trace.empty())
       prepare_trace(options_.trace, inputs_.size() - std::ranges::count_if(inputs_, is_continuous));
     if (new_models || (new_tracks && settings_.method == Method::faces)) {
@@ -115,6 +108,7 @@ class Run {
       if (input.id) study_.update_footage(*input.id, input.footage);
       if (!input.id) input.id = study_.add_footage(input.footage);
     }
+    for (const Input& input : std::span(inputs_).first(named)) set_targets_only(study_, *input.id, false);
   }
 
   // Pass 1: pixels to observations.
@@ -122,6 +116,10 @@ class Run {
     const bool embeds = recognises_faces(settings_.method);
     std::vector<FramesToObserve> work;
     for (const Input& input : inputs_) {
+      if (has_targets_only(study_, *input.id)) {
+        observe_targets(study_, *input.id, embeds ? &models() : nullptr, progress_);
+        continue;
+      }
       std::vector<int> frames = study_.frames_to_observe(*input.id, embeds);
       if (frames.empty()) continue;
       photos_observed_[*input.id] = static_cast<int>(frames.size());
@@ -214,8 +212,11 @@ class Run {
     if (std::ranges::all_of(observations, is_damaged)) return study_.save_tracks(id, events, {}, {});
 
     const auto frames = open_frames(recording);
-    tracks = recording.medium == Medium::video ? track_crowd(recording, observations, events)
-                                               : track_photos(analysis, *frames);
+    if (!has_targets_only(study_, id)) {
+      tracks = recording.medium == Medium::video ? track_crowd(recording, observations, events)
+                                                 : track_photos(analysis, *frames);
+    }
+    tracks = with_targets(analysis, targets_of(study_, id));
     study_.save_tracks(id, events, tracks, take_pictures(analysis, *frames));
   }
 

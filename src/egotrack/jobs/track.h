@@ -22,6 +22,7 @@ struct TrackOptions {
       interval_s;  // The real time from frame to frame, if the videos among the inputs are time-lapses.
   std::filesystem::path detections;  // A MOT file, whose boxes stand in for the detector's in the one input.
   std::filesystem::path trace;       // A folder for one JSON file a recording, or one such file.
+  std::optional<RecordingId> only;   // With no inputs: leaves the study's other unfinished recordings as they are.
 };
 
 struct RecordingSummary {

@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "egotrack/core/target.h"
 #include "egotrack/output/csv_writer.h"
 #include "egotrack/output/facing.h"
 #include "egotrack/output/wording.h"
@@ -101,7 +102,9 @@ void put_sighting(CsvWriter& csv, const Findings& findings, const Appearance& ap
   put_box(csv, face);
   const double size = face.side() / std::sqrt(1.0 * observation.width * observation.height);
   csv.number(face.empty() ? std::nullopt : std::optional(size), 4);
-  csv.word(facing_of(turn)).number(turn, 2).word(sighting.detection || sighting.body_detection ? "detected" : "filled");
+  csv.word(facing_of(turn)).number(turn, 2);
+  const char* undetected = is_followed(track) ? "followed" : "filled";
+  csv.word(sighting.detection || sighting.body_detection ? "detected" : undetected);
   csv.number(sighting.confidence, 3).number(track.confidence, 3);
   put_box(csv, sighting.body);
   csv.end_row();

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "egotrack/core/errors.h"
+#include "egotrack/people/targets.h"
 
 namespace egotrack {
 namespace {
@@ -65,6 +66,7 @@ bool makes_a_companion(const Tally& in_view, const Recording& recording, const E
 Kind kind_of(const Person& person, std::span<const Encounter> encounters, std::span<const Analysis> analyses,
              const EncounterOptions& options) {
   if (person.thing) return Kind::thing;
+  if (was_followed(person, analyses)) return Kind::companion;
   const bool stayed = std::ranges::any_of(encounters, [&](const Encounter& encounter) {
     return makes_a_companion(encounter.in_view, analyses[encounter.recording].recording, options);
   });

@@ -8,6 +8,7 @@
 
 #include "egotrack/bags/attire.h"
 #include "egotrack/bags/mean_face.h"
+#include "egotrack/people/targets.h"
 
 namespace egotrack {
 namespace {
@@ -104,6 +105,7 @@ bool is_poster(const Person& person, std::span<const Analysis> analyses, ModelSe
 }  // namespace
 
 bool is_thing(const Person& person, std::span<const Analysis> analyses, ModelSet::Kind models) {
+  if (was_followed(person, analyses)) return false;
   return is_clutter(person, analyses) || is_poster(person, analyses, models);
 }
 

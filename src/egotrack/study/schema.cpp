@@ -144,6 +144,26 @@ ALTER TABLE sightings ADD body_y REAL;
 ALTER TABLE sightings ADD body_width REAL;
 ALTER TABLE sightings ADD body_height REAL;
 ALTER TABLE sightings ADD body INTEGER /* Its number among the frame's bodies. NULL if it was filled in. */;
+
+ALTER TABLE recordings ADD targets_only INTEGER NOT NULL DEFAULT 0 /* Nobody but its targets is sought in it. */;
+
+CREATE TABLE targets (               -- Whom the user pointed out. Tracks are made from these, and never replace them.
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  frame INTEGER NOT NULL REFERENCES frames ON DELETE CASCADE,
+  x REAL NOT NULL, y REAL NOT NULL, width REAL NOT NULL, height REAL NOT NULL,
+  face INTEGER NOT NULL,             -- Its boxes hold a face, and not a body.
+  method TEXT NOT NULL,              -- The learner and its switches.
+  UNIQUE (frame, x, y, width, height)
+) STRICT;
+
+CREATE TABLE target_sightings (
+  target INTEGER NOT NULL REFERENCES targets ON DELETE CASCADE,
+  frame INTEGER NOT NULL REFERENCES frames ON DELETE CASCADE,
+  x REAL NOT NULL, y REAL NOT NULL, width REAL NOT NULL, height REAL NOT NULL,
+  confidence REAL NOT NULL,
+  PRIMARY KEY (frame, target)
+) STRICT;
+CREATE INDEX target_sightings_by_target ON target_sightings (target);
 )sql";
 
 // Once a format is released its step never changes: the next change is another step.
