@@ -1,7 +1,7 @@
 #include "egotrack/follow/ego_tracker.h"
 
-#include "egotrack/core/errors.h"
 #include "egotrack/follow/whereabouts.h"
+#include "egotrack/media/undamaged.h"
 #include "egotrack/motion/box_flow.h"
 #include "egotrack/motion/camera_motion.h"
 
@@ -175,14 +175,6 @@ class Follower {
   Box last_box_;
   float usual_score_;
 };
-
-std::optional<Picture> undamaged(const FrameSource& frames, int frame, int long_side) {
-  try {
-    return frames.read(frame, long_side);
-  } catch (const Error&) {
-    return {};
-  }
-}
 
 }  // namespace
 

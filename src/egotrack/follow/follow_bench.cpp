@@ -57,9 +57,8 @@ void run(const std::vector<std::string>& words) {
   std::cout << "frame,state,left,top,width,height,score,support_vectors,ms\n";
   for (int frame = 0; frame < results.size(); ++frame) {
     const auto& [state, box, score, confidence, support_vectors] = results[frame];
-    const char* name = state == FollowState::absent ? "absent" : state == FollowState::holding ? "holding" : "learning";
-    std::cout << std::format("{},{},{:.2f},{:.2f},{:.2f},{:.2f},{:.3f},{},{:.3f}\n", frame, name, box.left, box.top,
-                             box.width, box.height, score, support_vectors, frames.ms(frame));
+    std::cout << std::format("{},{},{:.2f},{:.2f},{:.2f},{:.2f},{:.3f},{},{:.3f}\n", frame, name_of(state), box.left,
+                             box.top, box.width, box.height, score, support_vectors, frames.ms(frame));
   }
 }
 

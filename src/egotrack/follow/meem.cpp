@@ -41,7 +41,7 @@ class Meem : public Learner {
   }
 
   Thresholds thresholds(float /*usual_score*/) const override {
-    return {.keep = -0.5F, .learn = -0.4F, .regain = -0.6F};
+    return {.keep = -0.5F, .learn = -0.4F, .regain = -0.4F, .regain_anywhere = 0.1F};
   }
 
   float start(const View& view, const Box& target) override {

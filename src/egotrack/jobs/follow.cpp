@@ -5,6 +5,7 @@
 #include <opencv2/core/utility.hpp>
 
 #include "egotrack/core/errors.h"
+#include "egotrack/follow/neural.h"
 #include "egotrack/jobs/follow_observe.h"
 #include "egotrack/jobs/follow_start.h"
 #include "egotrack/jobs/follow_trace.h"
@@ -52,7 +53,7 @@ ModelSet choose_models(const FollowRequest& request, const std::optional<ModelSe
       recorded->name, request.study.string(), request.models));
 }
 
-std::string best_learner(const ModelSet& /*models*/) { return "meem"; }
+std::string best_learner(const ModelSet& models) { return suits_neural(models) ? "neural" : "meem"; }
 
 std::string method_of(const std::string& learner, const FollowOptions& options) {
   return learner + (options.gate ? "" : " --no-gate") + (options.scale ? "" : " --no-scale") +
