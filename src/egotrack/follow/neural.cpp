@@ -4,6 +4,7 @@
 
 #include "egotrack/core/errors.h"
 #include "egotrack/follow/neural_lookout.h"
+#include "egotrack/follow/neural_pictures.h"
 #include "egotrack/follow/neural_trail.h"
 #include "egotrack/models/model_files.h"
 
@@ -11,39 +12,42 @@ namespace egotrack {
 namespace {
 
 // Likenesses, where a stranger's is about 0 and the target's about 1.
-constexpr double kRefuted = 0.0;     // Below this, what is being followed is not the target.
+constexpr double kUnlike = 0.15;     // Below this, what is being followed is not the target.
 constexpr double kPlausible = 0.35;  // Enough for what has been followed without a break.
+constexpr double kEven = 0.45;       // Speaks neither for a find nor against it.
 constexpr double kRegained = 0.6;    // Enough for a lost target, on probation.
 constexpr double kCertain = 0.85;
-constexpr double kClearlyBetter = 0.25;
+constexpr double kClearlyBetter = 0.15;
 
-// VitTrack's confidences.
-constexpr float kSteady = 0.45F, kFaint = 0.25F;
+// Sums of likeness above kEven, over the looks of a probation.
+constexpr double kFailed = -0.3, kCredible = 0.25, kPassed = 0.7;
 
-constexpr double kCheckS = 0.19, kCensusS = 2, kFaceS = 1, kMaxDoubtS = 1, kSettlingS = 3;
-constexpr double kMinShareInView = 0.25;
-constexpr int kMaxLooks = 4;  // In one frame.
+constexpr float kFaint = 0.25F, kUnsteady = 0.35F, kSteady = 0.45F;  // VitTrack's confidences.
+constexpr float kWeakDetection = 0.25F;
+constexpr double kDetectorWeight = 0.6;        // Of a strong detection's box, against VitTrack's.
+constexpr double kGone = 0.25, kWhole = 0.75;  // Shares of a box that are in the picture.
+constexpr double kSameIou = 0.4, kJumpIou = 0.15;
+constexpr double kMaxDoubtS = 1, kSettlingS = 5, kFreshlyLostS = 3, kMaxTangleS = 4;
+constexpr int kMaxLooks = 4;  // At other people, in one frame.
 
-double share_in_view(const Box& box, const Picture& picture) {
-  return box.empty() ? 0 : intersection(box, picture.whole()).area() / box.area();
-}
+constexpr Pace kAlarmedCheck{0.09, 2}, kCheck{0.19, 2}, kCalmCheck{0.3, 3};
+constexpr Pace kNeighbours{0.5, 6}, kCensus{2, 24}, kProbationCensus{0.5, 6}, kFaceLesson{1, 15};
 
 // The share of the smaller box that the other covers.
 double overlap(const Box& a, const Box& b) { return intersection(a, b).area() / std::min(a.area(), b.area()); }
 
-// The networks see only the part of a target that is in the picture. This gives it back the rest.
-Box uncut(const Box& seen, const Box& expected, const Picture& picture) {
-  const auto extend = [](double& start, double& length, double expected_length, double limit) {
-    const double margin = 0.04 * expected_length, missing = 0.97 * expected_length - length;
-    const bool cut_before = start<margin, cut_after = start + length> limit - margin;
-    if (missing <= 0 || cut_before == cut_after) return;
-    if (cut_before) start -= missing;
-    length += missing;
-  };
-  Box box = seen;
-  extend(box.left, box.width, expected.width, picture.full_size.width);
-  extend(box.top, box.height, expected.height, picture.full_size.height);
-  return box;
+// Whether the other is near enough to the camera to hide the target, or to be taken for it.
+bool is_level_with(const Box& other, const Box& target) {
+  return other.height > 0.6 * target.height && other.bottom() > target.bottom() - 0.25 * target.height;
+}
+
+// Less is asked of a find that is where the target should be, and more of one that is not. Time wears that off.
+double needed_to_regain(const Box& box, const Box& expected, double lost_s) {
+  const Point at = box.centre(), due = expected.centre();
+  const double off = std::hypot(at.x - due.x, at.y - due.y) / (expected.side() * (0.7 + lost_s));
+  const double resized = std::abs(std::log(box.height / expected.height));
+  const double surprise = 1 - std::exp(-off * off / 2 - resized * resized);
+  return kRegained + std::lerp(-0.15, 0.25, surprise) * std::exp(-lost_s / 4);
 }
 
 class Neural : public Learner {
@@ -52,241 +56,261 @@ class Neural : public Learner {
       : narrow_(models, VitTrack::Reach::narrow), wide_(models, VitTrack::Reach::wide), senses_(models) {}
 
   int long_side(cv::Size full_size, const Box& target) const override {
-    const int full = std::max(full_size.width, full_size.height);
-    return std::min<double>(std::max(64 * full / target.side(), 640.0), full);
+    constexpr double kUsualSide = 640, kTargetSide = 64;
+    const double full = std::max(full_size.width, full_size.height);
+    return std::min(std::max(kTargetSide * full / target.side(), kUsualSide), full);
   }
   bool finds_scale() const override { return true; }
-  Thresholds thresholds(float /*usual_score*/) const override { return {}; }
+  Thresholds thresholds(float /*usual_score*/) const override { return {}; }  // Each place has its own verdict.
   int support_vectors() const override { return memory_.size(); }
 
   float start(const View& view, const Box& target) override {
-    senses_.settle_on(view.picture, target);
+    enter(view);
+    senses_.settle_on(picture(), target, true);
     detection_rate_ = senses_.part() == Senses::Part::unknown ? 0 : 1;
-    first_pattern_ = pattern_ = VitTrack::pattern_of(view.picture, target);
-    const std::vector<Detection> around = senses_.detect_around(view.picture, target);
-    const Detection* detected = detection_at(around, target, 0.35);
+    first_pattern_ = pattern_ = VitTrack::pattern_of(picture(), target);
+    const std::vector<Detection> around = senses_.detect_around(picture(), target);
+    const Detection* detected = detection_at(around, target, kSameIou);
     const Detection seen{.box = target, .landmarks = detected ? detected->landmarks : std::nullopt};
-    Look look = senses_.look_at(view.picture, seen);
-    senses_.add_face(view.picture, seen, look);
+    Look look = senses_.look_at(picture(), seen);
+    senses_.add_face(picture(), seen, look);
     memory_.remember(look, view.elapsed_s);
-    trail_.add(view);
-    trail_.set(target, true);
-    meet(view, lookout_.census(view, target), target, 2 * kMaxLooks);
+
+    // Where there is nobody else, the background shows how alike two things can be in this footage.
     for (const int side : {-1, 1}) {
-      const Box beside{target.left + side * 1.5 * target.width, target.top, target.width, target.height};
-      if (share_in_view(beside, view.picture) > 0.5)
-        memory_.remember_stranger(senses_.look_at(view.picture, {.box = beside}));
+      const Box beside{target.left + side * 1.2 * target.width, target.top, target.width, target.height};
+      memory_.remember_stranger(senses_.look_at(picture(), {beside}));
     }
-    for (Chore* chore : {&checking_, &counting_, &facing_}) chore->done(view);
-    return 1;
+    for (const Detection& other : apart_from(target, lookout_.census(view_, target), 2 * kMaxLooks))
+      memory_.remember_stranger(senses_.look_at(picture(), other));
+    for (Chore* chore : {&checking_, &census_, &face_lessons_}) chore->done(view);
+    return report(target, true).score;
   }
 
   Place search_near(const View& view, const Box& expected) override {
     enter(view);
-    if (share_in_view(expected, view.picture) < kMinShareInView) return lose(view, expected);
-    const auto [box, confidence] = follow(view, expected);
-    const bool suspect = confidence < kSteady || iou(box, expected) < 0.4;
-    if (share_in_view(box, view.picture) < kMinShareInView) return lose(view, box);
-    if (confidence < kFaint || checking_.is_due(view, suspect ? kCheckS / 2 : kCheckS, 2))
-      return check(view, {box, confidence}, expected);
-    return report(view, box, false);
+    if (visible_share(expected, picture()) < kGone) return lose(expected);
+    const VitTrack::Match match = follow(picture(), pattern_, expected);
+    if (visible_share(match.box, picture()) < kGone) return lose(match.box);
+    if (iou(match.box, expected) < kJumpIou) return after_jump(match, expected);
+    const bool alarmed = match.confidence < kSteady || iou(match.box, expected) < kSameIou;
+    if (checking_.take_turn(view, alarmed ? kAlarmedCheck : calm_ ? kCalmCheck : kCheck)) return check(match);
+    return report(match.box, false);
   }
 
   Place search_wide(const View& view, const WideSearch& search) override {
     enter(view);
     const double lost_s = view.elapsed_s - recognised_s_;
-    std::vector<Detection> proposed;
-    if (detection_rate_ > 0.2) proposed = lookout_.sweep(view, search, lost_s);
-    if (proposed.size() > kMaxLooks) proposed.resize(kMaxLooks);
-    const auto add = [&](const std::vector<Detection>& more) {
-      if (!more.empty() && !detection_at(proposed, more[0].box, 0.5)) proposed.push_back(more[0]);
-    };
-    if (share_in_view(search.expected, view.picture) > 0.5 && glancing_.is_due(view, kCheckS, 2) && lost_s < 3) {
-      glancing_.done(view);
-      add(lookout_.glance(view, search.expected, pattern_));
-    } else if (detection_rate_ < 0.7) {
-      add(lookout_.scan(view, search, first_pattern_));
-    }
-
     std::optional<Examined> best;
     double best_margin = 0;
-    std::vector<Examined> all;
-    for (const Detection& one : proposed) {
-      const Examined& examined = all.emplace_back(examine(view, one));
-      const double margin = examined.likeness - needed_to_regain(one.box, search, lost_s);
-      if (margin < -0.2) lookout_.dismiss(view, one.box, margin < -0.4 ? 1.2 : 0.4);
+    for (const Detection& proposed : proposals(search, lost_s)) {
+      const Examined examined = examine(proposed);
+      const double margin = examined.likeness - needed_to_regain(proposed.box, search.expected, lost_s);
+      if (examined.likeness < kUnlike) lookout_.dismiss(view_, proposed.box);
       if (margin > best_margin) best = examined, best_margin = margin;
-      if (examined.likeness > kCertain && margin > 0) break;
+      if (margin > 0 && examined.likeness > kCertain) break;
     }
-    if (!best) return {.box = search.expected, .present = false, .corrections = trail_.take_corrections()};
-    return regain(view, *best);
+    const std::optional<Place> place = best ? take_up(*best) : std::nullopt;
+    return place.value_or(Place{.box = search.expected, .present = false});
   }
 
   void learn(const View& view, const Place& place) override {
+    const Box visible = intersection(place.box, picture().whole());
+    // With the gate off, the loop asks for this whatever the verdict was.
+    if (place.present == false) lesson_ = Lesson{senses_.look_at(picture(), {visible}), true};
     if (!lesson_) return;
-    if (lesson_->detected && share_in_view(place.box, view.picture) > 0.8)
-      pattern_ = VitTrack::pattern_of(view.picture, intersection(place.box, view.picture.whole()));
-    if (!probation_) memory_.remember(lesson_->look, view.elapsed_s);
+    if (lesson_->renews_pattern) pattern_ = VitTrack::pattern_of(picture(), visible);
+    if (!probation_ && !tangled_s_) memory_.remember(lesson_->look, view.elapsed_s);
   }
 
  private:
   struct Examined {
     Look look;
     double likeness = 0;
-    bool detected = false;
   };
-  // A target that was found again on middling evidence is reported, but not learned from, until more has come in.
+  struct Lesson {
+    Look look;
+    bool renews_pattern = false;  // Only a box that the detector placed does, as VitTrack's own would drift.
+  };
+  // A find is reported at once, but is not learned from, and can be taken back, until more evidence has come in.
   struct Probation {
     double since_s = 0, evidence = 0;
   };
 
+  const Picture& picture() const { return view_.picture; }
+
   void enter(const View& view) {
-    if (view.frame == frame_) return;
-    frame_ = view.frame;
-    trail_.add(view);
-    lookout_.advance(view);
+    if (view.frame == view_.frame) return;
+    view_ = view;
+    view_.picture = well_exposed(view.picture);
+    trail_.add(view_);
+    lookout_.advance(view_);
     lesson_.reset();
   }
 
-  VitTrack::Match follow(const View& view, const Box& expected) const {
-    const Box about =
-        Box::around(intersection(expected, view.picture.whole()).centre(), expected.width, expected.height);
-    VitTrack::Match match = narrow_.find(view.picture, pattern_, about);
-    if (match.confidence < 0.35) {
-      const VitTrack::Match second = wide_.find(view.picture, first_pattern_, about);
-      if (second.confidence > match.confidence) match = second;
-    }
-    return {uncut(match.box, expected, view.picture), match.confidence};
+  VitTrack::Match follow(const Picture& picture, const VitTrack::Pattern& pattern, const Box& expected) const {
+    const Box about = Box::around(intersection(expected, picture.whole()).centre(), expected.width, expected.height);
+    VitTrack::Match match = narrow_.find(picture, pattern, about);
+    if (match.confidence < kUnsteady)
+      match = std::ranges::max(match, wide_.find(picture, first_pattern_, about), {}, &VitTrack::Match::confidence);
+    return {uncut(match.box, expected, picture), match.confidence};
   }
 
-  Examined examine(const View& view, const Detection& seen, bool wants_face = false) const {
-    Examined examined{.look = senses_.look_at(view.picture, seen)};
-    examined.likeness = memory_.likeness(examined.look);
-    if (wants_face || (memory_.knows_face() && examined.likeness < kCertain)) {
-      senses_.add_face(view.picture, seen, examined.look);
-      examined.likeness = memory_.likeness(examined.look);
-    }
-    return examined;
+  Examined examine(const Detection& seen, bool wants_face = false) const {
+    Look look = senses_.look_at(picture(), seen);
+    if (wants_face || (memory_.knows_face() && memory_.likeness(look) < kCertain))
+      senses_.add_face(picture(), seen, look);
+    return {look, memory_.likeness(look)};
   }
 
-  // Those who are seen apart from the target are someone else, unless one is more like it than what is followed.
-  std::optional<Examined> meet(const View& view, const std::vector<Detection>& people, const Box& target, int limit) {
-    for (const Detection& one : people) {
-      if (one.score < 0.4F || overlap(one.box, target) > 0.3) continue;
-      if (limit-- == 0) break;
-      Examined other{.look = senses_.look_at(view.picture, one)};
-      other.likeness = memory_.likeness(other.look);
+  static std::vector<Detection> apart_from(const Box& target, std::vector<Detection> people, int limit) {
+    std::erase_if(people,
+                  [&](const Detection& one) { return one.score < kWeakDetection || overlap(one.box, target) > 0.5; });
+    people.resize(std::min<int>(people.size(), limit));
+    return people;
+  }
+
+  // VitTrack always finds something, so a box that has leapt is believed no more than a find is.
+  Place after_jump(const VitTrack::Match& match, const Box& expected) {
+    const Box visible = intersection(match.box, picture().whole());
+    if (visible_share(expected, picture()) < kWhole || examine({visible}).likeness < kRegained) return lose(match.box);
+    tangled_s_ = view_.elapsed_s;
+    calm_ = false;
+    return report(match.box, false);
+  }
+
+  // Asks the detector and the memory whether VitTrack still has the target.
+  Place check(const VitTrack::Match& match) {
+    const Box visible = intersection(match.box, picture().whole());
+    if (senses_.part() == Senses::Part::unknown && view_.elapsed_s < kSettlingS)
+      senses_.settle_on(picture(), visible, false);
+    const std::vector<Detection> around = senses_.detect_around(picture(), match.box);
+    const Detection* detected = detection_at(around, visible, kSameIou);
+    const Examined own =
+        examine(detected ? *detected : Detection{visible}, face_lessons_.take_turn(view_, kFaceLesson));
+    likeness_ = own.likeness;
+
+    std::vector<Detection> neighbours;
+    std::ranges::copy_if(around, std::back_inserter(neighbours), [&](const Detection& one) {
+      return &one != detected && one.score >= kWeakDetection && is_level_with(one.box, visible);
+    });
+    const bool crowded =
+        std::ranges::any_of(neighbours, [&](const Detection& one) { return overlap(one.box, own.look.box) > 0.3; });
+    if (crowded) tangled_s_ = view_.elapsed_s;
+    if (const auto better = best_of_others(neighbours, own.look.box))
+      if (const auto place = take_up(*better)) return *place;
+    if (tangled_s_ && !crowded && (likeness_ > kCertain || view_.elapsed_s - *tangled_s_ > kMaxTangleS))
+      tangled_s_.reset();
+    calm_ = likeness_ > kCertain && neighbours.empty() && !probation_;
+
+    const bool whole = visible_share(match.box, picture()) > kWhole;
+    if (probation_ && whole && !crowded) {
+      probation_->evidence += likeness_ - kEven;
+      if (probation_->evidence < kFailed) return lose(match.box);
+      if (probation_->evidence > kPassed) probation_.reset();
+    }
+    if (likeness_ < kPlausible || (!detected && match.confidence < kFaint && likeness_ < kCertain)) {
+      const bool holds = (likeness_ > kUnlike || !whole) && (detected || match.confidence > kFaint);
+      return holds && view_.elapsed_s - recognised_s_ < kMaxDoubtS ? report(match.box, false) : lose(match.box);
+    }
+
+    if (whole && likeness_ > kCertain) detection_rate_ = std::lerp(detection_rate_, detected != nullptr, 0.1);
+    const double trust = detected ? senses_.trust_in(*detected, picture()) : 0;
+    if (whole && !crowded && (detected || detection_rate_ < 0.5 || likeness_ > kRegained))
+      lesson_ = Lesson{own.look, trust > 0.7};
+    if (!detected) return report(match.box, true);
+    const Box box = between(match.box, uncut(detected->box, match.box, picture()), kDetectorWeight * trust);
+    trail_.spread_correction(match.box, box);
+    return report(box, true);
+  }
+
+  // Looks at some of the others in the frame, and gives one who is clearly more like the target than what is being
+  // followed. Those who are clearly less so are remembered as strangers.
+  std::optional<Examined> best_of_others(const std::vector<Detection>& neighbours, const Box& box) {
+    std::vector<Detection> others;
+    if (census_.take_turn(view_, probation_ ? kProbationCensus : kCensus)) {
+      others = apart_from(box, lookout_.census(view_, box), kMaxLooks - 1);
+    } else if (likeness_ < kCertain || (!neighbours.empty() && meeting_.take_turn(view_, kNeighbours))) {
+      others = apart_from(box, neighbours, 2);
+    }
+    for (const Detection& one : others) {
+      const Examined other = examine(one);
       if (other.likeness > std::max(likeness_ + kClearlyBetter, kRegained)) return other;
-      if (!probation_ && likeness_ > kRegained) memory_.remember_stranger(other.look);
+      if (likeness_ > std::max(other.likeness + kClearlyBetter, probation_ ? kCertain : kRegained))
+        memory_.remember_stranger(other.look);
     }
     return {};
   }
 
-  Place check(const View& view, const VitTrack::Match& match, const Box& expected) {
-    checking_.done(view);
-    const Box visible = intersection(match.box, view.picture.whole());
-    if (senses_.part() == Senses::Part::unknown && view.elapsed_s < kSettlingS && match.confidence > kSteady)
-      senses_.settle_on(view.picture, visible);
-    const std::vector<Detection> around = senses_.detect_around(view.picture, match.box);
-    const Detection* detected = detection_at(around, visible, 0.4);
-    const bool wants_face = facing_.is_due(view, kFaceS, 15);
-    if (wants_face) facing_.done(view);
-    Examined own = examine(view, detected ? *detected : Detection{.box = visible}, wants_face);
-    own.detected = detected;
-    likeness_ = own.likeness;
-
-    bool crowded = false;
-    for (const Detection& other : around) {
-      if (&other == detected || other.score < 0.3F) continue;
-      crowded = crowded || (overlap(other.box, visible) > 0.3 && iou(other.box, visible) < 0.7);
-      if (own.likeness > kRegained || iou(other.box, expected.grown(1.5)) < 0.05) continue;
-      const Examined rival = examine(view, other);
-      if (rival.likeness > std::max(own.likeness + kClearlyBetter, 0.5)) return swap_to(view, rival);
+  std::vector<Detection> proposals(const WideSearch& search, double lost_s) {
+    std::vector<Detection> found, by_pattern;
+    if (senses_.part() != Senses::Part::unknown) found = lookout_.sweep(view_, search, lost_s);
+    found.resize(std::min<int>(found.size(), kMaxLooks));
+    if (lost_s < kFreshlyLostS && visible_share(search.expected, picture()) > 0.5 &&
+        checking_.take_turn(view_, kCheck)) {
+      by_pattern = lookout_.glance(view_, search.expected, pattern_);
+    } else if (detection_rate_ < 0.7) {
+      by_pattern = lookout_.scan(view_, search, first_pattern_);
     }
-    const bool counts = counting_.is_due(view, probation_ ? kCensusS / 4 : kCensusS, probation_ ? 6 : 14);
-    if (counts || meeting_.is_due(view, 0.5, 4)) {
-      meeting_.done(view);
-      if (counts) counting_.done(view);
-      const auto better = meet(view, counts ? lookout_.census(view, visible) : around, visible, counts ? 3 : 1);
-      if (better) return swap_to(view, *better);
-    }
-
-    const bool whole = share_in_view(match.box, view.picture) > 0.7;
-    if (probation_ && whole) {
-      probation_->evidence += own.likeness - 0.45;
-      if (probation_->evidence < -0.3) return lose(view, match.box);
-      if (probation_->evidence > 0.8) probation_.reset();
-    }
-    const bool seen = detected || match.confidence > 0.35F;
-    if (own.likeness < (match.confidence > kSteady && !detected ? 0.2 : kPlausible) || !seen) {
-      const bool holds = own.likeness > kRefuted - (whole ? 0 : 0.3) && (detected || match.confidence > kFaint);
-      return holds && view.elapsed_s - recognised_s_ < kMaxDoubtS ? report(view, match.box, false)
-                                                                  : lose(view, match.box);
-    }
-
-    if (whole) detection_rate_ += 0.1 * ((detected && detected->score > 0.3F) - detection_rate_);
-    const Box box = detected ? between(match.box, uncut(detected->box, match.box, view.picture), 0.6) : match.box;
-    trail_.set(box, true);
-    if (detected) trail_.spread_correction(match.box);
-    if (whole && (!crowded || own.likeness > kCertain)) lesson_ = own;
-    return report(view, box, true);
+    for (const Detection& one : by_pattern)
+      if (!detection_at(found, one.box, kSameIou)) found.push_back(one);
+    return found;
   }
 
-  static double needed_to_regain(const Box& box, const WideSearch& search, double lost_s) {
-    const Point at = box.centre(), expected = search.expected.centre();
-    const double off = std::hypot(at.x - expected.x, at.y - expected.y) / (search.expected.side() * (0.7 + lost_s));
-    const double resized = std::abs(std::log(box.height / search.expected.height));
-    return kRegained - 0.2 * std::exp(-off * off - lost_s / 3 - 4 * resized * resized) + 0.15 * std::min(resized, 1.0);
-  }
+  // Makes a find the target, in this frame and as far back as it can be followed. Gives nothing if a closer look or
+  // its past shows it to be someone else.
+  std::optional<Place> take_up(Examined find) {
+    const std::vector<Detection> around = senses_.detect_around(picture(), find.look.box);
+    const Detection* closer = detection_at(around, find.look.box, kSameIou);
+    if (closer && iou(closer->box, find.look.box) < 0.7) find = examine(*closer);
+    if (find.likeness < kPlausible) return {};
+    const Box box = closer ? closer->box : find.look.box;
+    const VitTrack::Pattern pattern =
+        closer && senses_.trust_in(*closer, picture()) > 0.3 ? VitTrack::pattern_of(picture(), box) : pattern_;
 
-  Place swap_to(const View& view, const Examined& better) {
-    give_up();
-    return regain(view, better);
-  }
-
-  Place regain(const View& view, const Examined& found) {
-    Box box = found.look.box;
-    const std::vector<Detection> around = senses_.detect_around(view.picture, box);
-    const Detection* closer = detection_at(around, box, 0.5);
-    if (closer) box = closer->box;
-    if (closer) pattern_ = VitTrack::pattern_of(view.picture, box);
-    likeness_ = found.likeness;
-    checking_.done(view);
-    trail_.set(box, true);
-
-    double since_s = view.elapsed_s;
-    Chore checking_back;
-    checking_back.done(view);
     int steps = 0;
-    trail_.fill_in([&](const View& earlier, const Box& expected) {
-      if (share_in_view(expected, earlier.picture) < kMinShareInView) return Box{};
-      const auto [place, confidence] = follow(earlier, expected);
-      if (confidence < 0.3F || share_in_view(place, earlier.picture) < kMinShareInView || iou(place, expected) < 0.2)
-        return Box{};
-      if (++steps % 4 == 0 && share_in_view(place, earlier.picture) > 0.7 &&
-          memory_.likeness(senses_.look_at(earlier.picture, {.box = place})) < 0.15)
-        return Box{};
-      since_s = earlier.elapsed_s;
-      return place;
+    const auto path = trail_.retrace(box, find.likeness, [&](const View& earlier, const Box& expected) {
+      return step_back(earlier.picture, pattern, expected, ++steps % 4 == 0);
     });
-    if (found.likeness < kCertain) probation_ = Probation{since_s, found.likeness - 0.45};
-    return report(view, box, true);
+    if (!path) {
+      memory_.remember_stranger(find.look);
+      lookout_.dismiss(view_, box);
+      return {};
+    }
+    give_up();
+    probation_ = Probation{trail_.fill_in(*path), find.likeness - kEven};
+    pattern_ = pattern;
+    likeness_ = find.likeness;
+    calm_ = false;
+    tangled_s_.reset();
+    checking_.done(view_);
+    return report(box, true);
   }
 
+  Box step_back(const Picture& earlier, const VitTrack::Pattern& pattern, const Box& expected, bool checks) const {
+    if (visible_share(expected, earlier) < kGone) return {};
+    const auto [box, confidence] = follow(earlier, pattern, expected);
+    if (confidence < kUnsteady || visible_share(box, earlier) < kGone || iou(box, expected) < kSameIou / 2) return {};
+    if (checks && visible_share(box, earlier) > kWhole && memory_.likeness(senses_.look_at(earlier, {box})) < kUnlike)
+      return {};
+    return box;
+  }
+
+  // Takes back what was reported without good reason of the box that is being followed.
   void give_up() {
-    if (probation_ && probation_->evidence < 0.2) trail_.take_back(probation_->since_s);
+    if (probation_ && probation_->evidence < kCredible) trail_.take_back(probation_->since_s);
     trail_.take_back_strays();
     probation_.reset();
   }
 
-  Place lose(const View& view, const Box& best) {
+  Place lose(const Box& best) {
     give_up();
     return {.box = best, .present = false, .corrections = trail_.take_corrections()};
   }
 
-  Place report(const View& view, const Box& box, bool recognised) {
-    trail_.set(box, recognised);
-    if (recognised) recognised_s_ = view.elapsed_s;
+  Place report(const Box& box, bool recognised) {
+    trail_.set(box, recognised ? std::optional(likeness_) : std::nullopt);
+    if (recognised) recognised_s_ = view_.elapsed_s;
     return {box, static_cast<float>(std::clamp(likeness_, 0.0, 1.0)), true, trail_.take_corrections()};
   }
 
@@ -296,12 +320,16 @@ class Neural : public Learner {
   TargetMemory memory_;
   Trail trail_;
   VitTrack::Pattern first_pattern_, pattern_;
-  Chore checking_, meeting_, counting_, facing_, glancing_;
-  int frame_ = -1;
+  Chore checking_, meeting_, census_, face_lessons_;
+
+  View view_{.frame = -1};
   double likeness_ = 1;  // At the last check.
+  bool calm_ = false;    // The last check left no doubt, and nobody was close.
   double recognised_s_ = 0;
   double detection_rate_ = 0;  // The share of recent checks at which the detector found the target.
-  std::optional<Examined> lesson_;
+  // When someone was last in front of the target, if it is still open which of the two is being followed.
+  std::optional<double> tangled_s_;
+  std::optional<Lesson> lesson_;
   std::optional<Probation> probation_;
 };
 

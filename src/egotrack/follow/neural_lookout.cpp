@@ -5,10 +5,12 @@
 namespace egotrack {
 namespace {
 
-constexpr double kSweepS = 0.25, kSweepAnywhereS = 0.8, kLongLostS = 10;
-constexpr int kSweepFrames = 3;
+constexpr Pace kSweep{0.25, 3}, kPatientSweep{0.5, 6}, kSweepAnywhere{0.8, 9};
+constexpr double kLongLostS = 10, kDismissedS = 1, kSizeLastsS = 1.5;
+constexpr double kUsualShare = 0.3;
 constexpr double kMinDetectorSide = 224, kMaxDetectorSide = 320;  // For a whole picture. Small targets take tiles.
-constexpr int kCloserEach = 3;                                    // Some sweeps are for a target that has shrunk.
+constexpr double kMaxTileSide = 384;
+constexpr int kCloserEach = 3;  // Some sweeps are for a target that has shrunk.
 constexpr float kMinDetectorScore = 0.25F, kMinVitConfidence = 0.35F;
 constexpr double kMaxSizeChange = 3.5;
 constexpr double kScanSides = 2.5;  // What one call of VitTrack covers well.
@@ -28,9 +30,7 @@ void Lookout::advance(const View& view) {
   for (Dismissed& one : dismissed_) one.box = view.motion.of(one.box);
 }
 
-void Lookout::dismiss(const View& view, const Box& box, double for_s) {
-  dismissed_.push_back({box, view.elapsed_s + for_s});
-}
+void Lookout::dismiss(const View& view, const Box& box) { dismissed_.push_back({box, view.elapsed_s + kDismissedS}); }
 
 std::vector<Detection> Lookout::without_dismissed(std::vector<Detection> found) {
   std::erase_if(found, [&](const Detection& one) {
@@ -48,7 +48,14 @@ std::vector<Detection> Lookout::detect(const View& view, const Box& region, doub
   const double long_side = std::max(whole.width, whole.height), needed = senses_->smallest_height() / height;
   const double scale = std::max(std::clamp(2 * needed, kMinDetectorSide / long_side, kMaxDetectorSide / long_side),
                                 std::min(needed, 2 * view.picture.scale()));
-  const Box tile = tile_of(region, (kMaxDetectorSide + 1) / scale, sweeps_ + sweeps_ / kCloserEach);
+  const double side = kMaxTileSide / scale;
+  Box tile = tile_of(region, side, sweeps_ / 2);
+  if (sweeps_ % 2 == 0) {
+    tile.left = std::clamp(expected.centre().x - tile.width / 2, region.left,
+                           std::max(region.right() - tile.width, region.left));
+    tile.top = std::clamp(expected.centre().y - tile.height / 2, region.top,
+                          std::max(region.bottom() - tile.height, region.top));
+  }
   const Box searched = intersection(Box::around(tile.centre(), tile.width + height / 2, tile.height + height), region);
   std::vector<Detection> found = senses_->detect(view.picture, searched, scale);
   std::erase_if(found, [&](const Detection& one) {
@@ -63,15 +70,14 @@ std::vector<Detection> Lookout::detect(const View& view, const Box& region, doub
 }
 
 std::vector<Detection> Lookout::sweep(const View& view, const WideSearch& search, double lost_s) {
-  const int patience = lost_s > kLongLostS ? 2 : 1;
-  if (!sweeping_.is_due(view, patience * kSweepS, kSweepFrames)) return {};
+  if (!sweeping_.take_turn(view, lost_s > kLongLostS ? kPatientSweep : kSweep)) return {};
   // The head's motion may have been misjudged, or the target may have outrun it.
-  const bool anywhere = sweeping_anywhere_.is_due(view, kSweepAnywhereS, 2 * kSweepFrames);
-  const Box region = anywhere ? search.limit : search.region;
+  const Box region = sweeping_anywhere_.take_turn(view, kSweepAnywhere) ? search.limit : search.region;
   if (region.empty()) return {};
-  sweeping_.done(view);
-  if (anywhere) sweeping_anywhere_.done(view);
-  const double height = search.size.height / (++sweeps_ % kCloserEach == 0 ? 2 : 1);
+  double height = search.size.height;
+  // In time the last size says nothing, and the sweep sees all that it can at its usual cost.
+  if (lost_s > kSizeLastsS) height = std::min(height, kUsualShare * view.picture.whole().side());
+  if (++sweeps_ % kCloserEach == 0) height /= 2;
   return without_dismissed(detect(view, region, height, search.expected));
 }
 

@@ -8,12 +8,20 @@
 
 namespace egotrack {
 
-// Work that is done now and then. It waits for both a time and a number of frames, which bounds its cost per frame
-// at low frame rates.
+// The least wait between two turns of a chore. Asking for frames too bounds the cost of a frame at low frame rates.
+struct Pace {
+  double seconds;
+  int frames;
+};
+
+// Work that is done now and then.
 class Chore {
  public:
-  bool is_due(const View& view, double after_s, int after_frames) const {
-    return view.elapsed_s - done_s_ >= after_s && std::abs(view.frame - done_frame_) >= after_frames;
+  // Whether it is due. If so, it counts as done.
+  bool take_turn(const View& view, Pace pace) {
+    if (view.elapsed_s - done_s_ < pace.seconds || std::abs(view.frame - done_frame_) < pace.frames) return false;
+    done(view);
+    return true;
   }
   void done(const View& view) { done_s_ = view.elapsed_s, done_frame_ = view.frame; }
 
@@ -39,8 +47,8 @@ class Lookout {
   // With the detector, whoever is about a target that is not lost.
   std::vector<Detection> census(const View& view, const Box& target);
 
-  // What is at this box was examined, and is passed over for so long.
-  void dismiss(const View& view, const Box& box, double for_s);
+  // What is at this box was examined, and is passed over for a while.
+  void dismiss(const View& view, const Box& box);
 
  private:
   std::vector<Detection> detect(const View& view, const Box& region, double height, const Box& expected);

@@ -2,20 +2,23 @@
 
 #include <opencv2/core.hpp>
 
+#include "egotrack/models/face_networks.h"
+
 namespace egotrack {
 namespace {
 
 constexpr double kIndependentS = 1;  // Looks that are closer in time say little of how well a return will match.
-constexpr double kMinSpread = 0.15;
+// How well the target matches itself, as a share of the way from a stranger's match to a perfect one. Until it is
+// measured it is guessed. A target that sits still matches better than any return will, hence the limit.
+constexpr double kGuessedShare = 0.65, kGuessWorth = 2, kMaxShare = 0.75;
+constexpr int kUsualSpan = 40;
+constexpr double kMinContrast = 0.12, kMaxByFace = 1.2;
 constexpr double kRivalMargin = 0.04;  // A known stranger who matches within this of the target counts against a look.
 constexpr double kStrangerFaceCosine = 0.15, kSameFaceCosine = 0.5;
-constexpr float kUsableFace = 0.3F;
-constexpr int kLevelSpan = 40;
+// Qualities. The small and blurred faces of different people look alike.
+constexpr float kUselessFace = 0.65F, kMemorableFace = 0.8F, kDecisiveFace = 1;
 
 double dot(const std::vector<float>& a, const std::vector<float>& b) { return cv::Mat(a).dot(cv::Mat(b)); }
-
-// The nearest entry knows the rare views, and the mean is not misled by one wrong entry.
-double match_of(const Gallery::Cosines& cosines) { return (cosines.nearest + cosines.of_mean) / 2; }
 
 }  // namespace
 
@@ -29,49 +32,53 @@ void Gallery::add(const std::vector<float>& embedding, double time_s) {
   entries_.erase(entries_.begin() + most_alike.second);
 }
 
-std::optional<Gallery::Cosines> Gallery::compare(const std::vector<float>& embedding, double until_s) const {
-  std::vector<float> sum(embedding.size());
-  std::optional<double> nearest;
-  for (const Entry& entry : entries_) {
-    if (entry.time_s > until_s) break;
-    nearest = std::max(nearest.value_or(-1), dot(entry.embedding, embedding));
-    cv::add(sum, entry.embedding, sum);
+std::vector<float> Gallery::mean(double until_s) const {
+  std::vector<float> mean;
+  for (int i = 0; i < size() && entries_[i].time_s <= until_s; ++i) {
+    mean.resize(entries_[i].embedding.size());
+    cv::addWeighted(mean, i / (i + 1.0), entries_[i].embedding, 1 / (i + 1.0), 0, mean);
   }
-  if (!nearest) return {};
-  return Cosines{*nearest, dot(sum, embedding) / cv::norm(sum)};
+  return mean;
 }
 
-void TargetMemory::Level::add(double sample) {
-  count = std::min(count + 1, kLevelSpan);
-  value += (sample - value) / count;
+double Gallery::nearest(const std::vector<float>& embedding, double until_s) const {
+  double cosine = -1;
+  for (int i = 0; i < size() && entries_[i].time_s <= until_s; ++i)
+    cosine = std::max(cosine, dot(entries_[i].embedding, embedding));
+  return cosine;
 }
 
+double Gallery::match(const std::vector<float>& embedding, double until_s) const {
+  const std::vector<float> middle = mean(until_s);
+  return (nearest(embedding, until_s) + dot(middle, embedding) / cv::norm(middle)) / 2;
+}
+
+// What counts is how much better a look matches the target than it matches strangers. Whatever raises or lowers all
+// cosines, such as the weights, the light or the blur, cancels.
 double TargetMemory::likeness_of_clothes(const Look& look) const {
-  const auto own = clothes_.compare(look.clothes);
-  const auto rival = strangers_.compare(look.clothes);
-  const double rivalry = rival ? std::max(rival->nearest + kRivalMargin - own->nearest, 0.0) : 0;
-  const double spread = std::max(of_target_.value - of_strangers_.value, kMinSpread);
-  return (match_of(*own) - rivalry - of_strangers_.value) / spread;
+  const std::vector<float> stranger = strangers_.mean();
+  const double rivalry = strangers_.nearest(look.clothes) + kRivalMargin - clothes_.nearest(look.clothes);
+  const double contrast = clothes_.match(look.clothes) - dot(stranger, look.clothes) - std::max(rivalry, 0.0);
+
+  const double floor = dot(stranger, clothes_.mean()), room = 1 - floor;
+  const double usual = std::lerp(kGuessedShare * room, usual_match_ - floor, matches_ / (matches_ + kGuessWorth));
+  return contrast / std::max(std::min(usual, kMaxShare * room), kMinContrast);
 }
 
 double TargetMemory::likeness(const Look& look) const {
   const double by_clothes = likeness_of_clothes(look);
-  if (look.face.empty() || look.face_quality < kUsableFace || !knows_face()) return by_clothes;
-  const double by_face =
-      (match_of(*faces_.compare(look.face)) - kStrangerFaceCosine) / (kSameFaceCosine - kStrangerFaceCosine);
-  // The right face is proof in any clothes. The wrong one tells against them as far as it is clear.
-  return std::max(std::min(by_face, 1.2), std::lerp(by_clothes, std::min(by_face, 1.2), look.face_quality));
+  if (look.face_quality <= kUselessFace || !knows_face()) return by_clothes;
+  const double by_face = (faces_.match(look.face) - kStrangerFaceCosine) / (kSameFaceCosine - kStrangerFaceCosine);
+  return std::lerp(by_clothes, std::min(by_face, kMaxByFace), ramp(look.face_quality, kUselessFace, kDecisiveFace));
 }
 
 void TargetMemory::remember(const Look& look, double time_s) {
-  if (const auto earlier = clothes_.compare(look.clothes, time_s - kIndependentS)) of_target_.add(match_of(*earlier));
+  if (const double until_s = time_s - kIndependentS; !clothes_.mean(until_s).empty()) {
+    matches_ = std::min(matches_ + 1, kUsualSpan);
+    usual_match_ += (clothes_.match(look.clothes, until_s) - usual_match_) / matches_;
+  }
   clothes_.add(look.clothes, time_s);
-  if (look.face_quality >= kUsableFace) faces_.add(look.face, time_s);
-}
-
-void TargetMemory::remember_stranger(const Look& look) {
-  if (const auto own = clothes_.compare(look.clothes)) of_strangers_.add(match_of(*own));
-  strangers_.add(look.clothes, 0);
+  if (look.face_quality >= kMemorableFace) faces_.add(look.face, time_s);
 }
 
 }  // namespace egotrack

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "egotrack/core/box.h"
@@ -24,11 +23,13 @@ class Gallery {
   void add(const std::vector<float>& embedding, double time_s);
   int size() const { return entries_.size(); }
 
-  struct Cosines {
-    double nearest = 0, of_mean = 0;
-  };
-  // Against the entries up to that time. Empty if there are none.
-  std::optional<Cosines> compare(const std::vector<float>& embedding, double until_s = HUGE_VAL) const;
+  // Of the entries up to that time. Empty if there are none.
+  std::vector<float> mean(double until_s = HUGE_VAL) const;
+  // The cosine with the nearest of them.
+  double nearest(const std::vector<float>& embedding, double until_s = HUGE_VAL) const;
+  // Halfway between that, which knows the rare views, and the cosine with the mean, which one wrong entry cannot
+  // mislead.
+  double match(const std::vector<float>& embedding, double until_s = HUGE_VAL) const;
 
  private:
   struct Entry {
@@ -43,27 +44,21 @@ class Gallery {
 class TargetMemory {
  public:
   // About 1 for the target and 0 for a stranger. Both ends are measured on this footage, with these weights.
+  // The target and one stranger must have been remembered.
   double likeness(const Look& look) const;
 
   void remember(const Look& look, double time_s);
-  void remember_stranger(const Look& look);
+  void remember_stranger(const Look& look) { strangers_.add(look.clothes, 0); }
 
   bool knows_face() const { return faces_.size() > 0; }
   int size() const { return clothes_.size() + faces_.size() + strangers_.size(); }
 
  private:
-  // A mean that starts from a guess, and in time forgets its oldest values.
-  struct Level {
-    double value;
-    int count = 2;
-
-    void add(double sample);
-  };
-
   double likeness_of_clothes(const Look& look) const;
 
   Gallery clothes_{40}, faces_{12}, strangers_{64};
-  Level of_target_{0.8}, of_strangers_{0.5};  // How well each matches the target's clothes.
+  double usual_match_ = 0;  // Of the target's clothes with their own earlier looks.
+  int matches_ = 0;
 };
 
 }  // namespace egotrack

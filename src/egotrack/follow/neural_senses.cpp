@@ -2,27 +2,31 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "egotrack/models/face_networks.h"
+
 namespace egotrack {
 namespace {
 
 constexpr double kSmallestBody = 48, kSmallestFace = 24;  // Heights in the detector's pixels.
-constexpr double kSmallestKnownFace = 20;                 // In the picture's pixels. A smaller one is not embedded.
+constexpr double kSmallestKnownFace = 28;                 // In the picture's pixels. A smaller one is not embedded.
 constexpr int kAroundSide = 128;
 constexpr double kAroundBody = 1.4, kAroundFace = 2.4;  // The crop about a box, in that box's longer sides.
 constexpr float kSettlingScore = 0.4F;
-constexpr double kSettlingIou = 0.35;
+constexpr double kDrawnIou = 0.35, kFollowedIou = 0.45;
+constexpr double kClearForBody = 0.45, kClearForFace = 0.1;  // A walker's width changes with every step.
+constexpr float kClearFaceScore = 0.7F;
 
 Box part_of(const Box& box, const Box& shares) {
   return {box.left + shares.left * box.width, box.top + shares.top * box.height, shares.width * box.width,
           shares.height * box.height};
 }
 
-// One frame of a moving body is a poor measure of how a box was drawn, so only a clear difference is kept.
-Box framing_of(const Box& target, const Box& detected, double tolerance) {
-  const auto beyond = [](double value, double slack) { return value - std::clamp(value, -slack, slack); };
-  const auto size = [&](double ratio) { return std::exp(beyond(std::log(ratio), tolerance)); };
-  return Box::around({0.5 + beyond((target.centre().x - detected.centre().x) / detected.width, tolerance),
-                      0.5 + beyond((target.centre().y - detected.centre().y) / detected.height, tolerance)},
+// One frame is a poor measure of how a box was drawn, so a difference is believed only as it nears `clear`.
+Box framing_of(const Box& target, const Box& detected, double clear) {
+  const auto believed = [&](double difference) { return difference * ramp(std::abs(difference), clear / 5, clear); };
+  const auto size = [&](double ratio) { return std::exp(believed(std::log(ratio))); };
+  return Box::around({0.5 + believed((target.centre().x - detected.centre().x) / detected.width),
+                      0.5 + believed((target.centre().y - detected.centre().y) / detected.height)},
                      size(target.width / detected.width), size(target.height / detected.height));
 }
 
@@ -39,15 +43,15 @@ Senses::Senses(const ModelSet& models)
       face_detector_(load_face_detector(models)),
       face_embedder_(load_face_embedder(models)) {}
 
-void Senses::settle_on(const Picture& picture, const Box& target) {
-  double best_iou = kSettlingIou;
+void Senses::settle_on(const Picture& picture, const Box& target, bool as_drawn) {
   for (const Part part : {Part::face, Part::body}) {
     std::vector<Detection> found = detect_around(part, picture, target);
     std::erase_if(found, [](const Detection& one) { return one.score < kSettlingScore; });
-    const Detection* match = detection_at(found, target, best_iou);
+    const Detection* match = detection_at(found, target, as_drawn ? kDrawnIou : kFollowedIou);
     if (!match) continue;
     part_ = part;
-    framing_ = framing_of(target, match->box, part == Part::body ? 0.06 : 0.02);
+    const double clear_difference = part == Part::body ? kClearForBody : kClearForFace;
+    if (as_drawn) framing_ = framing_of(target, match->box, clear_difference);
     return;
   }
 }
@@ -96,6 +100,10 @@ std::vector<Detection> Senses::detect_around(const Picture& picture, const Box& 
 
 double Senses::smallest_height() const { return part_ == Part::face ? kSmallestFace : kSmallestBody; }
 
+double Senses::trust_in(const Detection& detection, const Picture& picture) const {
+  return ramp(detection.score, 0.25, 0.6) * ramp(detection.box.height * picture.scale() / smallest_height(), 0.7, 1.6);
+}
+
 Look Senses::look_at(const Picture& picture, const Detection& seen) const {
   constexpr Box kHeadAndChest{-0.3, -0.2, 1.6, 2.6};
   Detection clothes{.box = part_ == Part::face ? part_of(seen.box, kHeadAndChest) : seen.box};
@@ -111,7 +119,7 @@ void Senses::add_face(const Picture& picture, const Detection& seen, Look& look)
     const Box head{seen.box.centre().x - side / 2, seen.box.top - side / 10, side, side};
     std::vector<Detection> faces = detect(Part::face, picture, head, (kAroundSide - 1) / side);
     // Of two faces there, one is a neighbour's.
-    std::erase_if(faces, [](const Detection& one) { return one.score < 0.6F; });
+    std::erase_if(faces, [](const Detection& one) { return one.score < kClearFaceScore; });
     if (faces.size() != 1) return;
     face = faces.front();
   }

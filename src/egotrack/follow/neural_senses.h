@@ -19,7 +19,8 @@ class Senses {
   explicit Senses(const ModelSet& models);
 
   // Takes the part from whichever detector finds something at `target`. It stays unknown if neither does.
-  void settle_on(const Picture& picture, const Box& target);
+  // `as_drawn` says that the box is the user's, whose way of framing the target is then kept.
+  void settle_on(const Picture& picture, const Box& target, bool as_drawn);
   Part part() const { return part_; }
 
   // Detections of that part, framed as the target's box was. `scale` is the detector's pixels to a full-size one.
@@ -27,6 +28,8 @@ class Senses {
   std::vector<Detection> detect_around(const Picture& picture, const Box& box) const;
   // The height in pixels that the detector needs for that part.
   double smallest_height() const;
+  // How far a detection's box can be trusted, 0 to 1.
+  double trust_in(const Detection& detection, const Picture& picture) const;
 
   Look look_at(const Picture& picture, const Detection& seen) const;
   void add_face(const Picture& picture, const Detection& seen, Look& look) const;

@@ -7,7 +7,9 @@ namespace {
 
 constexpr std::size_t kMaxBytes = 80'000'000, kMinFrames = 8, kMaxFrames = 90;
 constexpr double kMaxHiddenS = 1.5;
-constexpr double kStrayIou = 0.4;
+constexpr double kStrayIou = 0.4, kSamePathIou = 0.3;
+constexpr double kBetterLikeness = 0.05;
+constexpr double kWhollyAcross = 0.9, kWhollyDown = 0.7;  // Shares in view. Someone near is often cut at the knees.
 
 }  // namespace
 
@@ -17,27 +19,25 @@ Box between(const Box& a, const Box& b, double share) {
 }
 
 void Trail::add(const View& view) {
-  if (!moments_.empty() && moments_.back().view.frame == view.frame) return;
   moments_.push_back({view});
   const std::size_t frame_bytes = view.picture.bgr.total() * view.picture.bgr.elemSize();
   if (moments_.size() > std::clamp(kMaxBytes / frame_bytes, kMinFrames, kMaxFrames)) moments_.pop_front();
 }
 
-void Trail::set(const Box& box, bool sure) {
+void Trail::set(const Box& box, std::optional<double> likeness) {
   moments_.back().box = box;
-  moments_.back().sure = sure;
+  moments_.back().likeness = likeness;
 }
 
 int Trail::last_sure() const {
   int at = latest() - 1;
-  while (at >= 0 && !moments_[at].sure) --at;
+  while (at >= 0 && !moments_[at].likeness) --at;
   return at;
 }
 
-Box Trail::carried(int from, int to) const {
+Box Trail::carried(const Box& box, int from, int to) const {
   Motion motion;
   for (int at = std::min(from, to) + 1; at <= std::max(from, to); ++at) motion = motion.then(moments_[at].view.motion);
-  const Box& box = moments_[from].box;
   return Box::around((from < to ? motion : motion.inverse()).of(box.centre()), box.width, box.height);
 }
 
@@ -45,7 +45,7 @@ void Trail::change(int at, const Box& box) {
   Moment& moment = moments_[at];
   if (moment.box.empty() && box.empty()) return;
   moment.box = box;
-  moment.sure = moment.sure && !box.empty();
+  moment.likeness.reset();
   corrections_.push_back({moment.view.frame, box.empty() ? std::nullopt : std::optional(box)});
 }
 
@@ -58,39 +58,51 @@ void Trail::take_back_strays() {
   if (sure < 0) return;
   bool strayed = false;
   for (int at = sure + 1; at < latest(); ++at) {
-    strayed = strayed || iou(moments_[at].box, carried(sure, at)) < kStrayIou;
+    strayed = strayed || iou(moments_[at].box, carried(moments_[sure].box, sure, at)) < kStrayIou;
     if (strayed) change(at, {});
   }
 }
 
-void Trail::fill_in(const Follow& follow) {
-  int first = latest();
-  for (const int sure = last_sure(); first - 1 > sure; --first) {
-    const Box box = follow(moments_[first - 1].view, carried(first, first - 1));
-    if (box.empty()) break;
-    change(first - 1, box);
+std::optional<std::vector<Box>> Trail::retrace(const Box& box, double likeness, const Follow& follow) const {
+  std::vector<Box> path{box};
+  double lead = 0;  // Of the find over what was followed beside it.
+  for (int at = latest() - 1; at >= 0; --at) {
+    const Moment& moment = moments_[at];
+    const Box earlier = follow(moment.view, carried(path.back(), at + 1, at));
+    if (earlier.empty() || (moment.likeness && iou(earlier, moment.box) > kSamePathIou)) break;
+    if (moment.likeness) lead += likeness - *moment.likeness - kBetterLikeness;
+    path.push_back(earlier);
   }
+  if (lead < 0) return {};
+  return path;
+}
+
+double Trail::fill_in(const std::vector<Box>& path) {
+  const int first = latest() + 1 - std::ssize(path);
+  moments_.back().box = path.front();
+  for (int at = first; at < latest(); ++at) change(at, path[latest() - at]);
   int before = first - 1;
   while (before >= 0 && moments_[before].box.empty()) --before;
-  if (before >= 0) bridge(before, first);
+  return moments_[before >= 0 && bridge(before, first) ? before + 1 : first].view.elapsed_s;
 }
 
-void Trail::bridge(int from, int to) {
-  if (moments_[to].view.elapsed_s - moments_[from].view.elapsed_s > kMaxHiddenS) return;
-  const Box picture = moments_[to].view.picture.whole();
+bool Trail::bridge(int from, int to) {
+  if (moments_[to].view.elapsed_s - moments_[from].view.elapsed_s > kMaxHiddenS) return false;
   std::vector<Box> path;
   for (int at = from + 1; at < to; ++at) {
-    path.push_back(between(carried(from, at), carried(to, at), static_cast<double>(at - from) / (to - from)));
-    if (intersection(path.back(), picture).width < 0.9 * path.back().width) return;
-    if (intersection(path.back(), picture).height < 0.7 * path.back().height) return;
+    const Box box = between(carried(moments_[from].box, from, at), carried(moments_[to].box, to, at),
+                            static_cast<double>(at - from) / (to - from));
+    const Box visible = intersection(box, moments_[at].view.picture.whole());
+    if (visible.width < kWhollyAcross * box.width || visible.height < kWhollyDown * box.height) return false;
+    path.push_back(box);
   }
   for (int at = from + 1; at < to; ++at) change(at, path[at - from - 1]);
+  return true;
 }
 
-void Trail::spread_correction(const Box& before) {
+void Trail::spread_correction(const Box& before, const Box& after) {
   const int sure = last_sure();
   if (sure < 0) return;
-  const Box& after = moments_.back().box;
   for (int at = sure + 1; at < latest(); ++at) {
     const Box& box = moments_[at].box;
     if (box.empty()) continue;

@@ -14,24 +14,25 @@ Box between(const Box& a, const Box& b, double share);
 // The last few seconds of frames with the target's box in each, so that a later verdict can still change them.
 class Trail {
  public:
-  // Does nothing if this frame is already the latest.
   void add(const View& view);
-  // Of the latest frame. A box is sure if the memory recognised it.
-  void set(const Box& box, bool sure);
+  // Of the latest frame. The likeness is given if the memory recognised the box, which makes it a sure one.
+  void set(const Box& box, std::optional<double> likeness = {});
 
   // Takes back the sightings from that time on.
   void take_back(double since_s);
   // Takes back the sightings that strayed from the last sure one.
   void take_back_strays();
 
-  // Follows the target backwards from the latest frame, for as long as `follow` finds it and no sure box is met. If a
-  // short gap within the picture is then left, it was hidden there, and the gap is bridged.
+  // Follows a find in the latest frame backwards, for as long as `follow` gives a box, or until it joins the target's
+  // own path. Gives its boxes, latest first, or nothing if it stood beside a better likeness and so is someone else.
   using Follow = std::function<Box(const View& view, const Box& expected)>;
-  void fill_in(const Follow& follow);
+  std::optional<std::vector<Box>> retrace(const Box& box, double likeness, const Follow& follow) const;
+  // Makes those boxes the target's. If a short gap within the picture is left before them, the target was hidden
+  // there, and the gap is bridged. Returns the time of the earliest frame that changed.
+  double fill_in(const std::vector<Box>& path);
 
-  // The latest box has been corrected from `before`. That error grew since the last sure box, so those between share
-  // it.
-  void spread_correction(const Box& before);
+  // The latest box is being corrected. That error grew since the last sure box, so those between share it.
+  void spread_correction(const Box& before, const Box& after);
 
   // What has changed in earlier frames since the last call.
   std::vector<Correction> take_corrections();
@@ -40,14 +41,14 @@ class Trail {
   struct Moment {
     View view;
     Box box;  // Empty where the target is absent.
-    bool sure = false;
+    std::optional<double> likeness;
   };
 
   int latest() const { return std::ssize(moments_) - 1; }
   // The place in the trail of the last sure box before the latest frame, or -1.
   int last_sure() const;
-  Box carried(int from, int to) const;
-  void bridge(int from, int to);
+  Box carried(const Box& box, int from, int to) const;
+  bool bridge(int from, int to);
   void change(int at, const Box& box);
 
   std::deque<Moment> moments_;
