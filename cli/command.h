@@ -33,6 +33,7 @@ CLI::Option* add_choice(CLI::App& command, const std::string& name, const Choice
 // One for each command, in the file of its name.
 void add_track(CLI::App& app);
 void add_follow(CLI::App& app);
+void add_people(CLI::App& app);
 void add_models(CLI::App& app);
 void add_render(CLI::App& app);
 void add_export(CLI::App& app);

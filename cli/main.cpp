@@ -25,6 +25,7 @@ int run(int argc, char** argv) {
   egotrack::cli::add_track(app);
   egotrack::cli::add_render(app);
   egotrack::cli::add_follow(app);
+  egotrack::cli::add_people(app);
   egotrack::cli::add_export(app);
   egotrack::cli::add_eval(app);
   egotrack::cli::add_models(app);

@@ -140,7 +140,10 @@ std::vector<MotRow> mot_rows(const PeopleInRecording& people) {
     }
     ++kind;
   }
-  std::ranges::sort(rows, {}, [](const MotRow& row) { return std::pair(row.frame, row.id); });
+  std::ranges::sort(rows, {}, [](const MotRow& row) { return std::tuple(row.frame, row.id, -row.confidence); });
+  // The user may merge two who share a photo, and the format has room for one box.
+  rows.erase(std::ranges::unique(rows, {}, [](const MotRow& row) { return std::pair(row.frame, row.id); }).begin(),
+             rows.end());
   return rows;
 }
 

@@ -8,6 +8,10 @@
 
 namespace egotrack {
 
+struct LinkOptions;
+
+LinkOptions link_options_of(const Study& study);
+
 // Pass 3: tracks to persons, under the user's decisions. It does nothing to a study that is linked.
 void link_study(Study& study);
 

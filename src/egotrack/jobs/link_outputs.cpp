@@ -2,6 +2,7 @@
 #include "egotrack/core/whole_file.h"
 #include "egotrack/jobs/link.h"
 #include "egotrack/jobs/track_notices.h"
+#include "egotrack/people/decision_list.h"
 
 namespace egotrack {
 namespace {
@@ -52,7 +53,8 @@ Results results_of(const Study& study, const std::filesystem::path& folder, std:
           .models = study.models()->name,
           .settings = tracking_settings(settings),
           .notices = notices_of(study, analyses),
-          .pictures = {face, photo}};
+          .pictures = {face, photo},
+          .decisions = list_decisions(study.decisions(), analyses, linking.persons)};
 }
 
 TrackSummary write_study_outputs(const Study& study, const std::filesystem::path& folder) {

@@ -15,13 +15,18 @@
 
 namespace egotrack {
 
+class Study;
+
 // A finished study, kept in memory to be corrected. It locks the database only during a call, so other commands can use
 // the study in between. It is for one thread at a time. What it returns by reference lasts until revision() changes.
 // A call that throws has changed nothing: UsageError for a wrong request, and Error if the study is in use, unfinished
 // or cannot be written.
 class StudyEditor {
  public:
-  explicit StudyEditor(const std::filesystem::path& folder);
+  // A command that makes one edit and ends holds the lock throughout, and so never meets a StaleEdit.
+  enum class Locking { during_calls, throughout };
+
+  explicit StudyEditor(const std::filesystem::path& folder, Locking locking = Locking::during_calls);
   ~StudyEditor();
 
   // Loads the study again if another command has changed it, and says whether one had. Otherwise it is cheap.
@@ -36,9 +41,13 @@ class StudyEditor {
   std::vector<DecisionEntry> decisions() const;    // The oldest first.
   const std::vector<Question>& questions() const;  // The most valuable first.
   int person_called(std::string_view number_or_name) const;
+  const Person& person(int number) const;
 
   // Refreshes, then lends all that pages are made from, pictures included. Writers wait until `use` returns.
   void read(const std::function<void(const Results&)>& use);
+  // These lend the database alone, and load nothing. What is written must change no track, person or decision.
+  void read_study(const std::function<void(const Study&)>& use);
+  void with_study(const std::function<void(Study&)>& use);
 
   // Each keeps one decision and links the study again. If another command has changed the study since the last
   // refresh, the edit's numbers may mean something else, so it refreshes and throws StaleEdit.
@@ -52,6 +61,11 @@ class StudyEditor {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+// The person's part of what a user names as in sightings.csv: each word is [RECORDING:]LIST, where a list such as
+// 3,5-9 counts from 1. The recording can be left out for someone who is in only one. Throws UsageError.
+Part part_named(const Person& person, std::span<const Analysis> analyses, std::span<const std::string> tracks,
+                std::span<const std::string> frames);
 
 class StaleEdit : public Error {
  public:

@@ -23,7 +23,7 @@ Findings::Findings(const Results& results) : results_(results) {
 }
 
 Profile Findings::profile_of(const Person& person, Presence presence) const {
-  Profile profile{.presence = std::move(presence), .tracks = person.tracks};
+  Profile profile{.presence = std::move(presence), .tracks = person.tracks, .name = person.name, .role = person.role};
   std::ranges::sort(profile.tracks);
   for (const Encounter& encounter : profile.presence.encounters) {
     profile.whole += encounter.whole;
@@ -42,7 +42,7 @@ Profile Findings::profile_of(const Person& person, Presence presence) const {
 
 void Findings::place(const Profile& profile) {
   for (const TrackRef ref : profile.tracks) appearances_[ref.recording][track(ref).event].push_back({ref, &profile});
-  if (profile.presence.kind == Kind::thing) return;
+  if (!is_company(profile.presence.kind)) return;
   for (const Encounter& encounter : profile.presence.encounters) {
     auto& company = company_[encounter.recording];
     for (const int frame : encounter.seen) company[frame].anyone_in_view = true;

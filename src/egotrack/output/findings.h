@@ -21,6 +21,7 @@ struct TimeUse {
 struct Profile {
   Presence presence;
   std::vector<TrackRef> tracks;
+  std::string name, role;
   Tally whole, in_view;         // Summed over the encounters.
   std::set<std::string> dates;  // On which they were seen.
   bool seen_undated = false;    // The dates are then not all.

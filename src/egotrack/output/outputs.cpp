@@ -23,10 +23,8 @@ OutputSummary write_outputs(const Results& results, const std::filesystem::path&
                         .usable_s = use.recorded.seconds() ? use.usable.seconds() : Seconds{},
                         .report = write("report.html", write_report)};
   for (const Profile& profile : findings.profiles()) {
-    if (profile.presence.kind == Kind::thing) {
-      ++summary.things;
-      continue;
-    }
+    summary.things += profile.presence.kind == Kind::thing;
+    if (!is_company(profile.presence.kind)) continue;
     ++(profile.presence.kind == Kind::companion ? summary.companions : summary.passers_by);
     summary.encounters += profile.presence.encounters.size();
   }

@@ -7,6 +7,7 @@
 
 #include "egotrack/core/analysis.h"
 #include "egotrack/core/person.h"
+#include "egotrack/people/edit.h"
 #include "egotrack/people/encounters.h"
 
 namespace egotrack {
@@ -36,6 +37,7 @@ struct Results {
   std::vector<Setting> settings;     // Other than the encounter options, which the report states itself.
   std::vector<std::string> notices;  // Sentences for the top of the report. It lists damaged photos and pauses itself.
   Pictures pictures;
+  std::vector<DecisionEntry> decisions;  // The oldest first.
 };
 
 }  // namespace egotrack

@@ -13,9 +13,12 @@
 namespace egotrack {
 namespace {
 
-std::string_view kind_of(const Profile& profile) {
-  if (profile.presence.kind == Kind::thing) return "thing";
-  return profile.presence.kind == Kind::companion ? "companion" : "passer-by";
+std::string_view kind_of(const Profile& profile) { return name_of(profile.presence.kind); }
+
+// Two cells: the name and the role.
+CsvWriter& put_words(CsvWriter& csv, const Profile& profile) {
+  for (const std::string* words : {&profile.name, &profile.role}) words->empty() ? csv.word({}) : csv.text(*words);
+  return csv;
 }
 
 void append(std::string& list, std::string_view item) {
@@ -60,13 +63,23 @@ void put_company(CsvWriter& csv, const std::vector<Appearance>& appearances, con
   int companions = 0, passers_by = 0;
   std::string numbers;
   for (const Profile* previous = nullptr; const auto& [track, profile] : appearances) {
-    if (profile == previous || profile->presence.kind == Kind::thing) continue;
+    if (profile == previous || !is_company(profile->presence.kind)) continue;
     previous = profile;
     ++(profile->presence.kind == Kind::companion ? companions : passers_by);
     append(numbers, std::to_string(profile->presence.person));
   }
   csv.count(companions).count(passers_by).text(numbers);
   put_minutes(csv, use.nobody_seen, use.recorded);
+}
+
+// Those of the company who have a name.
+void put_names(CsvWriter& csv, const std::vector<Appearance>& appearances) {
+  std::string names;
+  for (const Profile* previous = nullptr; const auto& [track, profile] : appearances) {
+    if (std::exchange(previous, profile) == profile || profile->name.empty()) continue;
+    if (is_company(profile->presence.kind)) append(names, profile->name);
+  }
+  names.empty() ? csv.word({}) : csv.text(names);
 }
 
 std::optional<std::string_view> facing_of(std::optional<double> turn) {
@@ -107,7 +120,7 @@ void put_sighting(CsvWriter& csv, const Findings& findings, const Appearance& ap
   csv.word(sighting.detection || sighting.body_detection ? "detected" : undetected);
   csv.number(sighting.confidence, 3).number(track.confidence, 3);
   put_box(csv, sighting.body);
-  csv.end_row();
+  put_words(csv, *appearance.profile).end_row();
 }
 
 }  // namespace
@@ -121,7 +134,7 @@ void write_people(const Findings& findings, std::ostream& out) {
 
   CsvWriter csv(out,
                 "person,kind,days,dates,recordings,encounters,minutes,minutes_in_view,photos_in_view,untimed_photos,"
-                "maybe_same_as");
+                "maybe_same_as,name,role");
   for (const Profile& profile : findings.profiles()) {
     std::string dates, recordings;
     for (const std::string& date : profile.dates) append(dates, date);
@@ -133,14 +146,15 @@ void write_people(const Findings& findings, std::ostream& out) {
     csv.text(recordings).count(profile.presence.encounters.size());
     put_minutes(csv, profile.whole.seconds());
     put_minutes(csv, profile.in_view.seconds());
-    csv.count(profile.in_view.photos).count(profile.whole.untimed).text(maybe_same[profile.presence.person]).end_row();
+    csv.count(profile.in_view.photos).count(profile.whole.untimed).text(maybe_same[profile.presence.person]);
+    put_words(csv, profile).end_row();
   }
 }
 
 void write_encounters(const Findings& findings, std::ostream& out) {
   CsvWriter csv(out,
                 "person,kind,encounter,recording,first_photo,last_photo,date,start,end_date,end,minutes,"
-                "minutes_in_view,usable_minutes,photos,photos_in_view,first_frame,last_frame");
+                "minutes_in_view,usable_minutes,photos,photos_in_view,first_frame,last_frame,name,role");
   for (const Profile& profile : findings.profiles()) {
     for (int number = 0; const Encounter& encounter : profile.presence.encounters) {
       csv.count(profile.presence.person).word(kind_of(profile)).count(++number);
@@ -150,7 +164,8 @@ void write_encounters(const Findings& findings, std::ostream& out) {
       put_minutes(csv, encounter.in_view.seconds());
       put_minutes(csv, findings.time_use(encounter.recording, encounter.frames).usable, encounter.whole);
       csv.count(encounter.whole.photos).count(encounter.in_view.photos);
-      csv.count(encounter.frames.begin + 1).count(encounter.frames.end).end_row();
+      csv.count(encounter.frames.begin + 1).count(encounter.frames.end);
+      put_words(csv, profile).end_row();
     }
   }
 }
@@ -159,7 +174,7 @@ void write_events(const Findings& findings, std::ostream& out) {
   CsvWriter csv(out,
                 "recording,event,first_photo,last_photo,date,start,end_date,end,time_source,recorded_minutes,"
                 "usable_minutes,photos,unusable_photos,damaged_photos,companions,passers_by,people,"
-                "nobody_seen_minutes,first_frame,last_frame,excluded_photos");
+                "nobody_seen_minutes,first_frame,last_frame,excluded_photos,names");
   for (int recording = 0; recording < findings.recordings(); ++recording) {
     const Analysis& analysis = findings.analysis(recording);
     for (int index = 0; index < analysis.events.size(); ++index) {
@@ -172,15 +187,18 @@ void write_events(const Findings& findings, std::ostream& out) {
       put_minutes(csv, use.usable, use.recorded);
       csv.count(use.recorded.photos).count(use.unusable.photos).count(use.damaged.photos);
       put_company(csv, findings.appearances(recording, index), use);
-      csv.count(event.begin + 1).count(event.end).count(use.excluded.photos).end_row();
+      csv.count(event.begin + 1).count(event.end).count(use.excluded.photos);
+      put_names(csv, findings.appearances(recording, index));
+      csv.end_row();
     }
   }
 }
 
 void write_sightings(const Findings& findings, std::ostream& out) {
-  CsvWriter csv(out,
-                "recording,frame,photo,date,time,time_source,minutes,event,track,person,kind,left,top,width,height,"
-                "size,facing,turn,found,confidence,track_confidence,body_left,body_top,body_width,body_height");
+  CsvWriter csv(
+      out,
+      "recording,frame,photo,date,time,time_source,minutes,event,track,person,kind,left,top,width,height,"
+      "size,facing,turn,found,confidence,track_confidence,body_left,body_top,body_width,body_height,name,role");
   for (int recording = 0; recording < findings.recordings(); ++recording) {
     for (int event = 0; event < findings.analysis(recording).events.size(); ++event) {
       std::vector<std::pair<const Appearance*, const Sighting*>> rows;

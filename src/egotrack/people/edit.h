@@ -1,7 +1,7 @@
 #pragma once
 
-#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "egotrack/core/person.h"
@@ -11,6 +11,8 @@ namespace egotrack {
 
 // These are stored as their numbers, so the list may only grow at its end.
 enum class DecisionKind { name, role, merge, refuse, split, not_a_person, is_a_person, move_ends, undo, belongs };
+
+std::string_view name_of(DecisionKind kind);
 
 // A track's sighting, by its frame.
 struct SightingRef {

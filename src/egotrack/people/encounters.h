@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "egotrack/core/analysis.h"
@@ -22,7 +23,8 @@ struct EncounterOptions {
   void check() const;  // Throws UsageError.
 };
 
-// A person's presence in one recording from first to last sighting, bridging short gaps.
+// A person's presence in one recording from first to last sighting, bridging short gaps, or between the ends that the
+// user gave it.
 struct Encounter {
   int recording = 0;
   FrameRange frames;
@@ -30,6 +32,9 @@ struct Encounter {
   Tally whole;            // Of all its frames.
   Tally in_view;          // Of the frames with a sighting.
 };
+
+// The two roles that mean something to the program. Any other is the user's own word.
+inline constexpr std::string_view kMirrorRole = "mirror", kScreenRole = "screen";
 
 enum class Kind {
   companion,
@@ -39,6 +44,7 @@ enum class Kind {
   screen,  // Someone on a screen, likewise.
 };
 
+std::string_view name_of(Kind kind);
 inline bool is_company(Kind kind) { return kind == Kind::companion || kind == Kind::passer_by; }
 
 // When, and for how long, one person was there.

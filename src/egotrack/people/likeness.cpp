@@ -38,6 +38,8 @@ Likeness::Likeness(const Analysis& analysis, int recording, const Track& track)
 }
 
 void Likeness::absorb(const Likeness& other) {
+  if (other.direction_.empty()) return;
+  direction_.resize(other.direction_.size());
   for (std::size_t i = 0; i < direction_.size(); ++i) {
     direction_[i] = length_ * direction_[i] + other.length_ * other.direction_[i];
   }

@@ -1,6 +1,7 @@
 #include "egotrack/people/linking.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <queue>
 #include <set>
@@ -8,6 +9,7 @@
 #include <utility>
 
 #include "egotrack/bags/mean_face.h"
+#include "egotrack/people/lessons.h"
 #include "egotrack/people/likeness.h"
 #include "egotrack/people/nearest.h"
 #include "egotrack/people/things.h"
@@ -19,34 +21,108 @@ constexpr int kCandidates = 8;        // Of each person, in one round.
 constexpr double kLeastCosine = 0.3;  // No pair under this is joined or suggested.
 constexpr double kSuggestedSimilarity = kSamePersonCosine - 0.1;
 
-// In order of first appearance.
-std::vector<TrackRef> list_tracks(std::span<const Analysis> analyses) {
+std::vector<TrackRef> all_tracks(std::span<const Analysis> analyses) {
   std::vector<TrackRef> tracks;
   for (int recording = 0; recording < analyses.size(); ++recording) {
     for (int track = 0; track < analyses[recording].tracks.size(); ++track) tracks.push_back({recording, track});
   }
-  std::ranges::stable_sort(tracks, {}, [&](TrackRef ref) {
-    return std::pair(ref.recording, analyses[ref.recording].tracks[ref.track].sightings.front().frame);
-  });
   return tracks;
 }
 
-// Tracks being gathered into persons. A group goes by the index of its first track.
+// Tracks being gathered into groups that look alike. A group goes by the index of its first track. Groups that share an
+// identity are one person: their looks stay separate, so that each is still recognised.
 class Groups {
  public:
-  explicit Groups(std::span<const Analysis> analyses) {
-    std::map<std::pair<int, int>, std::vector<int>> in_photo;
-    for (const TrackRef ref : list_tracks(analyses)) {
-      const Track& track = analyses[ref.recording].tracks[ref.track];
+  Groups(std::span<const Analysis> analyses, std::vector<TrackRef> tracks, const Lessons& lessons)
+      : identities_(lessons.identities) {
+    const auto track_at = [&](TrackRef ref) -> const Track& { return analyses[ref.recording].tracks[ref.track]; };
+    std::ranges::stable_sort(
+        tracks, {}, [&](TrackRef ref) { return std::pair(ref.recording, track_at(ref).sightings.front().frame); });
+    std::map<std::pair<int, int>, std::vector<int>> tracked_as_one;
+    for (const TrackRef ref : tracks) {
+      const Track& track = track_at(ref);
       const int index = groups_.size();
-      groups_.push_back({index, {ref}, Likeness(analyses[ref.recording], ref.recording, track)});
-      for (const Sighting& sighting : track.sightings) {
-        auto& others = in_photo[{ref.recording, sighting.frame}];
-        for (const int other : others) keep_apart(index, other);
-        others.push_back(index);
+      const auto taught = lessons.identity_of.find(ref);
+      const int identity = taught == lessons.identity_of.end() ? identities_.add() : taught->second;
+      groups_.push_back({index, identity, {ref}, Likeness(analyses[ref.recording], ref.recording, track)});
+      if (!track.identity) continue;
+      auto& earlier = tracked_as_one[{ref.recording, *track.identity}];
+      const auto same = std::ranges::find_if(earlier, [&](int other) { return may_join(other, index); });
+      same == earlier.end() ? earlier.push_back(index) : absorb(*same, index);
+    }
+
+    // Two faces in one photo are two people.
+    std::vector<int> present;  // The tracks that have begun and not ended.
+    for (int index = 0; index < tracks.size(); ++index) {
+      const Track& track = track_at(tracks[index]);
+      std::erase_if(present, [&](int other) {
+        return tracks[other].recording != tracks[index].recording ||
+               track_at(tracks[other]).sightings.back().frame < track.sightings.front().frame;
+      });
+      for (const int other : present) {
+        if (share_a_frame(track, track_at(tracks[other]))) {
+          identities_.keep_apart(groups_[index].identity, groups_[other].identity);
+        }
       }
+      present.push_back(index);
     }
   }
+
+  // Returns the pairs that came near, and were not joined.
+  std::vector<std::pair<int, int>> join_all() {
+    auto pairs = candidates();
+    while (join(pairs)) pairs = candidates();
+    return pairs;
+  }
+
+  std::vector<std::vector<TrackRef>> looks() const {
+    std::vector<std::vector<TrackRef>> looks;
+    for (const Group& group : groups_) {
+      if (!group.tracks.empty()) looks.push_back(group.tracks);
+    }
+    return looks;
+  }
+
+  // `is_thing` decides where the user has not.
+  Linking as_linking(std::span<const std::pair<int, int>> unjoined,
+                     const std::function<bool(const Person&)>& is_thing) const {
+    Linking linking;
+    std::map<int, int> numbers;  // By identity.
+    for (const Group& group : groups_) {
+      const auto [known, is_new] = numbers.emplace(identities_.current(group.identity), numbers.size() + 1);
+      if (is_new) linking.persons.push_back({known->second});
+      std::ranges::copy(group.tracks, std::back_inserter(linking.persons[known->second - 1].tracks));
+    }
+    for (const auto& [identity, number] : numbers) {
+      Person& person = linking.persons[number - 1];
+      const Facts& facts = identities_.facts(identity);
+      std::ranges::sort(person.tracks);
+      person.thing = facts.is_a_person ? !*facts.is_a_person : is_thing(person);
+      person.name = facts.name;
+      person.role = facts.role;
+    }
+
+    const auto number_of = [&](int group) { return numbers.at(identities_.current(groups_[group].identity)); };
+    for (const auto& [a, b] : unjoined) {
+      const auto [one, other] = std::minmax({number_of(a), number_of(b)});
+      if (one == other || linking.persons[one - 1].thing || linking.persons[other - 1].thing) continue;
+      const double similarity = face_similarity(groups_[a].likeness, groups_[b].likeness);
+      if (similarity >= kSuggestedSimilarity) linking.suggestions.emplace_back(one, other, similarity);
+    }
+    std::ranges::stable_sort(linking.suggestions, std::greater{}, &Suggestion::similarity);
+    std::set<std::pair<int, int>> listed;
+    std::erase_if(linking.suggestions,
+                  [&](const Suggestion& pair) { return !listed.emplace(pair.person, pair.other).second; });
+    return linking;
+  }
+
+ private:
+  struct Group {
+    int absorbed_by;  // Itself, while it lasts.
+    int identity;
+    std::vector<TrackRef> tracks;
+    Likeness likeness;
+  };
 
   // Joins the candidates, the surest first, judging each pair as its two groups are by then. False if none was joined.
   bool join(std::span<const std::pair<int, int>> candidates) {
@@ -57,7 +133,7 @@ class Groups {
       const auto [promised, one, other] = queue.top();
       queue.pop();
       const auto [a, b] = std::minmax({current(one), current(other)});
-      if (a == b || groups_[a].apart_from.contains(b)) continue;
+      if (a == b || !may_join(a, b)) continue;
       if (const double now = margin_of(a, b); now < promised) {
         queue.emplace(now, a, b);
       } else {
@@ -68,7 +144,7 @@ class Groups {
     return joined;
   }
 
-  // Each group with the few that are most like it, but for those who were in a photo with it.
+  // Each group with the few that are most like it, but for those that it may not join.
   std::vector<std::pair<int, int>> candidates() const {
     std::vector<int> indices;
     std::vector<std::span<const float>> directions;
@@ -79,34 +155,10 @@ class Groups {
     }
     std::vector<std::pair<int, int>> pairs;
     for (const auto& [a, b] : nearest_pairs(directions, kCandidates, kLeastCosine)) {
-      if (!groups_[indices[a]].apart_from.contains(indices[b])) pairs.emplace_back(indices[a], indices[b]);
+      if (may_join(indices[a], indices[b])) pairs.emplace_back(indices[a], indices[b]);
     }
     return pairs;
   }
-
-  Linking as_linking(std::span<const std::pair<int, int>> unjoined) const {
-    Linking linking;
-    std::vector<int> numbers(groups_.size());
-    for (int index = 0; index < groups_.size(); ++index) {
-      if (current(index) != index) continue;
-      numbers[index] = linking.persons.size() + 1;
-      std::ranges::sort(linking.persons.emplace_back(numbers[index], groups_[index].tracks).tracks);
-    }
-    for (const auto& [a, b] : unjoined) {
-      const double similarity = face_similarity(groups_[a].likeness, groups_[b].likeness);
-      if (similarity >= kSuggestedSimilarity) linking.suggestions.emplace_back(numbers[a], numbers[b], similarity);
-    }
-    std::ranges::stable_sort(linking.suggestions, std::greater{}, &Suggestion::similarity);
-    return linking;
-  }
-
- private:
-  struct Group {
-    int absorbed_by;  // Itself, while it lasts.
-    std::vector<TrackRef> tracks;
-    Likeness likeness;
-    std::set<int> apart_from;  // Two faces in one photo are two people.
-  };
 
   int current(int index) const {
     while (groups_[index].absorbed_by != index) index = groups_[index].absorbed_by;
@@ -115,48 +167,54 @@ class Groups {
 
   double margin_of(int a, int b) const { return margin(groups_[a].likeness, groups_[b].likeness); }
 
-  void keep_apart(int a, int b) {
-    groups_[a].apart_from.insert(b);
-    groups_[b].apart_from.insert(a);
-  }
+  bool may_join(int a, int b) const { return identities_.may_join(groups_[a].identity, groups_[b].identity); }
 
   void absorb(int kept, int joined) {
     groups_[joined].absorbed_by = kept;
     groups_[kept].likeness.absorb(groups_[joined].likeness);
     std::ranges::copy(std::exchange(groups_[joined].tracks, {}), std::back_inserter(groups_[kept].tracks));
-    for (const int other : std::exchange(groups_[joined].apart_from, {})) {
-      groups_[other].apart_from.erase(joined);
-      keep_apart(kept, other);
-    }
+    identities_.join(groups_[kept].identity, groups_[joined].identity);
   }
 
+  Identities identities_;
   std::vector<Group> groups_;
 };
 
-void flag_things(Linking& linking, std::span<const Analysis> analyses, ModelSet::Kind models) {
-  for (Person& person : linking.persons) person.thing = is_thing(person, analyses, models);
-  std::erase_if(linking.suggestions, [&](const Suggestion& pair) {
-    return linking.persons[pair.person - 1].thing || linking.persons[pair.other - 1].thing;
+}  // namespace
+
+int count_sightings(std::span<const TrackRef> tracks, std::span<const Analysis> analyses) {
+  int count = 0;
+  for (const auto [recording, track] : tracks) count += analyses[recording].tracks[track].sightings.size();
+  return count;
+}
+
+bool share_a_frame(const Track& a, const Track& b) {
+  auto other = b.sightings.begin();
+  return std::ranges::any_of(a.sightings, [&](const Sighting& sighting) {
+    other = std::ranges::lower_bound(other, b.sightings.end(), sighting.frame, {}, &Sighting::frame);
+    return other != b.sightings.end() && other->frame == sighting.frame;
   });
 }
 
-}  // namespace
-
-Linking link_tracks(std::span<const Analysis> analyses, ModelSet::Kind models) {
-  Groups groups(analyses);
-  auto candidates = groups.candidates();
-  while (groups.join(candidates)) candidates = groups.candidates();
-  Linking linking = groups.as_linking(candidates);
-  flag_things(linking, analyses, models);
-  return linking;
+Linking link_tracks(std::span<const Analysis> analyses, ModelSet::Kind models, const Lessons& lessons) {
+  Groups groups(analyses, all_tracks(analyses), lessons);
+  return groups.as_linking(groups.join_all(), [&](const Person& person) { return is_thing(person, analyses, models); });
 }
 
-Linking keep_tracks_apart(std::span<const Analysis> analyses) {
-  Linking linking;
-  for (const TrackRef track : list_tracks(analyses)) {
-    linking.persons.push_back({static_cast<int>(linking.persons.size()) + 1, {track}});
-  }
-  return linking;
+Linking keep_tracks_apart(std::span<const Analysis> analyses, const Lessons& lessons) {
+  return Groups(analyses, all_tracks(analyses), lessons).as_linking({}, [](const Person&) { return false; });
+}
+
+Linking link_tracks(std::span<const Analysis> analyses, ModelSet::Kind models) {
+  return link_tracks(analyses, models, {});
+}
+
+Linking keep_tracks_apart(std::span<const Analysis> analyses) { return keep_tracks_apart(analyses, {}); }
+
+std::vector<std::vector<TrackRef>> looks_among(std::span<const TrackRef> tracks, std::span<const Analysis> analyses) {
+  Groups groups(analyses, {tracks.begin(), tracks.end()}, {});
+  groups.join_all();
+  return groups.looks();
 }
 
 }  // namespace egotrack

@@ -9,6 +9,8 @@
 
 namespace egotrack {
 
+struct Lessons;
+
 // Sightings that the user took out of a track. They are a track of their own, after those that the tracker made.
 struct Cut {
   TrackRef piece;
@@ -29,7 +31,20 @@ struct Linking {
 // What only looks like a face is flagged as a thing, and is in no suggestion.
 Linking link_tracks(std::span<const Analysis> analyses, ModelSet::Kind models = ModelSet::Kind::standard);
 
-// Each track as a person of its own, for a method that recognises no faces.
+// Each track as a person of its own, but for those that share an identity, for a method that recognises no faces.
 Linking keep_tracks_apart(std::span<const Analysis> analyses);
+
+// The same two under what the user has said. The lessons' cuts must have been made.
+Linking link_tracks(std::span<const Analysis> analyses, ModelSet::Kind models, const Lessons& lessons);
+Linking keep_tracks_apart(std::span<const Analysis> analyses, const Lessons& lessons);
+
+int count_sightings(std::span<const TrackRef> tracks, std::span<const Analysis> analyses);
+
+// Of two tracks of one recording.
+bool share_a_frame(const Track& a, const Track& b);
+
+// Some tracks as linking would group them if there were no others and no decisions. One person may have several looks,
+// as with and without sunglasses.
+std::vector<std::vector<TrackRef>> looks_among(std::span<const TrackRef> tracks, std::span<const Analysis> analyses);
 
 }  // namespace egotrack

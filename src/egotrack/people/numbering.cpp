@@ -8,7 +8,7 @@
 namespace egotrack {
 namespace {
 
-constexpr double kSameFaceIou = 0.5;
+constexpr double kSameBoxIou = 0.5;
 
 // How many sightings each new number shares with each past one.
 std::map<std::pair<int, int>, int> count_shared(std::span<const Person> persons, std::span<const Analysis> analyses,
@@ -20,7 +20,7 @@ std::map<std::pair<int, int>, int> count_shared(std::span<const Person> persons,
     for (const auto [recording, track] : person.tracks) {
       for (const Sighting& sighting : analyses[recording].tracks[track].sightings) {
         for (auto [then, end] = by_frame.equal_range({recording, sighting.frame}); then != end; ++then) {
-          if (iou(sighting.face, then->second->face) >= kSameFaceIou) ++shared[{person.number, then->second->person}];
+          if (iou(sighting.box(), then->second->box) >= kSameBoxIou) ++shared[{person.number, then->second->person}];
         }
       }
     }
@@ -31,12 +31,14 @@ std::map<std::pair<int, int>, int> count_shared(std::span<const Person> persons,
 }  // namespace
 
 Linking carry_numbers_over(Linking linking, std::span<const Analysis> analyses, std::span<const PastSighting> past,
-                           int& next_number) {
-  std::vector<std::tuple<int, int, int>> claims;  // The strongest first, and on a tie the older number.
+                           int& next_number, std::vector<Claim> other_claims) {
+  std::vector<Claim> claims = std::move(other_claims);
   for (const auto& [pair, count] : count_shared(linking.persons, analyses, past)) {
-    claims.emplace_back(-count, pair.second, pair.first);
+    claims.emplace_back(count, pair.second, pair.first);
   }
-  std::ranges::sort(claims);
+  // The strongest first, and on a tie the older number.
+  std::ranges::sort(claims, {},
+                    [](const Claim& claim) { return std::tuple(-claim.strength, claim.past_number, claim.person); });
 
   std::map<int, int> numbers;
   std::set<int> taken;

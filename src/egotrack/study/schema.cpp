@@ -164,6 +164,50 @@ CREATE TABLE target_sightings (
   PRIMARY KEY (frame, target)
 ) STRICT;
 CREATE INDEX target_sightings_by_target ON target_sightings (target);
+
+ALTER TABLE persons ADD name TEXT;
+ALTER TABLE persons ADD role TEXT;
+ALTER TABLE tracks ADD cut_from INTEGER /* The number of the track that the user took these sightings out of. */;
+
+CREATE TABLE moved_ends (            -- Encounters, as frame numbers. An end is one past the last.
+  person INTEGER NOT NULL REFERENCES persons ON DELETE CASCADE,
+  recording INTEGER NOT NULL REFERENCES recordings ON DELETE CASCADE,
+  from_begin INTEGER NOT NULL, from_end INTEGER NOT NULL, to_begin INTEGER NOT NULL, to_end INTEGER NOT NULL
+) STRICT;
+
+-- Decisions. They refer to no other table, as they outlast the rows of all.
+
+CREATE TABLE decisions (
+  number INTEGER PRIMARY KEY,
+  kind INTEGER NOT NULL,             -- 0 name, 1 role, 2 merge, 3 refuse, 4 split, 5 not a person, 6 a person,
+                                     -- 7 an encounter's ends, 8 undo, 9 a part that is confirmed.
+  made TEXT NOT NULL,                -- In UTC.
+  text TEXT,                         -- A name or a role.
+  renames INTEGER NOT NULL,          -- The person had a name already.
+  undoes INTEGER REFERENCES decisions ON DELETE CASCADE
+) STRICT;
+
+CREATE TABLE sides (                 -- Whom a decision is about.
+  id INTEGER PRIMARY KEY,
+  decision INTEGER NOT NULL REFERENCES decisions ON DELETE CASCADE,
+  purpose INTEGER NOT NULL,          -- 0 the person, 1 a part, 2 another, 3 an encounter's ends, 4 a former person.
+  person INTEGER NOT NULL,           -- Their number at the time,
+  sightings INTEGER NOT NULL         -- and their size.
+) STRICT;
+CREATE INDEX sides_by_decision ON sides (decision);
+
+CREATE TABLE anchors (
+  side INTEGER NOT NULL REFERENCES sides ON DELETE CASCADE,
+  stretch INTEGER NOT NULL,          -- Those of one stretch lay on one track, and stand for all between them.
+  recording INTEGER NOT NULL,
+  frame INTEGER NOT NULL,            -- A frame is known again by any two of its id,
+  file_bytes INTEGER NOT NULL,       -- its file's size,
+  time_s REAL,                       -- its time
+  picture INTEGER,                   -- and the first 60 bits of its scene descriptor's SHA-256.
+  face_x REAL, face_y REAL, face_width REAL, face_height REAL,
+  body_x REAL, body_y REAL, body_width REAL, body_height REAL
+) STRICT;
+CREATE INDEX anchors_by_side ON anchors (side);
 )sql";
 
 // Once a format is released its step never changes: the next change is another step.
