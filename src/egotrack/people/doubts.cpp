@@ -131,7 +131,7 @@ Likeness likeness_of(TrackRef ref, std::span<const Analysis> analyses) {
 
 }  // namespace
 
-Look look_of(std::vector<TrackRef> tracks, std::span<const Analysis> analyses) {
+PersonLook look_of(std::vector<TrackRef> tracks, std::span<const Analysis> analyses) {
   std::ranges::sort(tracks);
   Likeness likeness = likeness_of(tracks.front(), analyses);
   for (const TrackRef ref : std::span(tracks).subspan(1)) likeness.absorb(likeness_of(ref, analyses));
@@ -143,7 +143,7 @@ double chance_of_one(double similarity) {
   return kAtMost * logistic((similarity - kSamePersonCosine) / kWidth);
 }
 
-std::optional<Doubt> most_doubtful_part(const Look& look, std::span<const Analysis> analyses,
+std::optional<Doubt> most_doubtful_part(const PersonLook& look, std::span<const Analysis> analyses,
                                         const std::set<TrackRef>& vouched_for) {
   std::vector<Member> members;
   for (const TrackRef ref : look.tracks) {

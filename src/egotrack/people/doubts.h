@@ -12,12 +12,12 @@
 namespace egotrack {
 
 // Tracks that linking has joined.
-struct Look {
+struct PersonLook {
   std::vector<TrackRef> tracks;  // Sorted.
   Likeness likeness;
 };
 
-Look look_of(std::vector<TrackRef> tracks, std::span<const Analysis> analyses);
+PersonLook look_of(std::vector<TrackRef> tracks, std::span<const Analysis> analyses);
 
 // Tracks that may be someone else's.
 struct Doubt {
@@ -27,7 +27,7 @@ struct Doubt {
 };
 
 // The track or tracks most worth asking about, among those that nobody has vouched for.
-std::optional<Doubt> most_doubtful_part(const Look& look, std::span<const Analysis> analyses,
+std::optional<Doubt> most_doubtful_part(const PersonLook& look, std::span<const Analysis> analyses,
                                         const std::set<TrackRef>& vouched_for);
 
 // That two whom linking has left apart are one person, given their face_similarity().

@@ -55,7 +55,7 @@ class Examiner {
       ask_if_a_person(person);
       if (person.thing) continue;
       for (const std::vector<TrackRef>& tracks : looks_among(person.tracks, analyses_)) {
-        Look look = look_of(tracks, analyses_);
+        PersonLook look = look_of(tracks, analyses_);
         if (look.likeness.direction().empty()) continue;
         looks_.push_back(std::move(look));
         owners_.push_back(&person);
@@ -119,7 +119,7 @@ class Examiner {
     constexpr double kLeastCosine = 0.2, kIfNamedAlike = 0.9;
     std::vector<std::span<const float>> directions;
     directions.reserve(looks_.size());
-    for (const Look& look : looks_) directions.push_back(look.likeness.direction());
+    for (const PersonLook& look : looks_) directions.push_back(look.likeness.direction());
     std::map<std::pair<const Person*, const Person*>, double> chances;
     for (const auto& [a, b] : nearest_pairs(directions, kCandidates, kLeastCosine)) {
       if (owners_[a] == owners_[b]) continue;
@@ -178,7 +178,7 @@ class Examiner {
 
   const Corrections& study_;
   std::span<const Analysis> analyses_;
-  std::vector<Look> looks_;
+  std::vector<PersonLook> looks_;
   std::vector<const Person*> owners_;  // One for each look.
   std::vector<Question> questions_;
 };
