@@ -4,16 +4,12 @@
 
 #include "command.h"
 #include "egotrack/jobs/render.h"
+#include "egotrack/jobs/track_settings.h"
 #include "egotrack/output/wording.h"
 #include "terminal_progress.h"
 
 namespace egotrack::cli {
 namespace {
-
-// CLI11 reads "1,5" as 15. A validator returns its complaint.
-std::string no_comma(const std::string& text) {
-  return text.find(',') == std::string::npos ? "" : "write decimals with a point, got '" + text + "'";
-}
 
 Summary summary_of(const Rendered& rendered, const std::filesystem::path& output) {
   const WrittenVideo& video = rendered.video;
@@ -55,9 +51,9 @@ void add_render(CLI::App& app) {
       ->type_name("both|face|body");
   command.add_flag_callback("--no-sound", [request] { request->sound = false; }, "Leave out the sound");
   command
-      .add_option("--rate", request->photos_per_s,
-                  std::format("Photos shown in a second, for a photo-stream (default: {})", kDefaultPhotosPerS))
-      ->check(no_comma)
+      .add_option_function<std::string>(
+          "--rate", [request](const std::string& text) { request->photos_per_s = plain_number("--rate", text); },
+          std::format("Photos shown in a second, for a photo-stream (default: {})", kDefaultPhotosPerS))
       ->type_name("N");
   command.footer("Example: egotrack render study walk.mp4 -o boxes.mp4");
 }

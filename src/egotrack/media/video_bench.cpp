@@ -30,11 +30,8 @@ void measure_reading(const char* video, const egotrack::VideoSource& source, int
     measure(("read one in " + std::to_string(step)).c_str(), frames, [&] {
       for (int frame = 0; frame < frames; frame += step) source.read(frame, long_side);
     });
-  measure("conversion alone, colour", frames, [&] {
+  measure("scaling and colours alone", frames, [&] {
     for (int time = 0; time < frames; ++time) source.read(0, long_side);
-  });
-  measure("conversion alone, grey", frames, [&] {
-    for (int time = 0; time < frames; ++time) source.read_grey(0, long_side);
   });
   measure("read backwards", frames, [&] {
     for (int frame = frames - 1; frame >= 0; --frame) source.read(frame, long_side);

@@ -46,7 +46,7 @@ bool VideoDecoder::must_seek(int frame) const {
 
 int VideoDecoder::distance_to(int frame) const {
   if (held_->pts == frame) return 0;
-  return must_seek(frame) ? frame - index_.start_for(frame).frame + 2 : frame - reached_;
+  return must_seek(frame) ? seeking_distance(index_, frame) : frame - reached_;
 }
 
 // Null if the demuxer is already past it.
@@ -122,13 +122,12 @@ std::optional<Planes> VideoDecoder::decode(int frame) {
   return advance_to(frame) ? held_planes() : std::nullopt;
 }
 
-cv::Mat upright(const cv::Mat& stored, const VideoShape& shape, cv::Size size) {
-  return made_upright({resized(stored, shape.turned(size))}, shape.orientation).bgr;
-}
-
 Planes upright(const Planes& stored, const VideoShape& shape, cv::Size size) {
-  return {upright(stored.luma, shape, size), upright(stored.blue, shape, halved(size)),
-          upright(stored.red, shape, halved(size)), stored.coding};
+  const auto turned = [&](const cv::Mat& plane, cv::Size to) {
+    return made_upright({resized(plane, shape.turned(to))}, shape.orientation).bgr;
+  };
+  return {turned(stored.luma, size), turned(stored.blue, halved(size)), turned(stored.red, halved(size)),
+          stored.coding};
 }
 
 }  // namespace egotrack

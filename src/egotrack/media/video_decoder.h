@@ -28,6 +28,8 @@ class VideoDecoder {
 
   // About how many frames decode() would have to pass.
   int distance_to(int frame) const;
+  // The same for a decoder that has to seek, which counts as one more.
+  static int seeking_distance(const VideoIndex& index, int frame) { return frame - index.start_for(frame).frame + 2; }
 
  private:
   bool must_seek(int frame) const;
@@ -48,6 +50,5 @@ class VideoDecoder {
 
 // The planes at `size`, which is measured upright, and turned as `shape` says. They may share the stored pixels.
 Planes upright(const Planes& stored, const VideoShape& shape, cv::Size size);
-cv::Mat upright(const cv::Mat& stored, const VideoShape& shape, cv::Size size);
 
 }  // namespace egotrack

@@ -1,7 +1,5 @@
 #include "egotrack/media/video_source.h"
 
-#include <tbb/task_arena.h>
-
 #include <algorithm>
 #include <climits>
 #include <format>
@@ -17,10 +15,10 @@ namespace egotrack {
 namespace {
 
 constexpr int kNear = 16;             // Frames. A step of at most this many continues a run, either way.
-constexpr int kPlacesPerThread = 2;   // So that a look elsewhere does not lose a thread its place.
-constexpr double kKeptBytes = 192e6;  // For falling order, of all threads together.
+constexpr int kReadersPerThread = 2;  // So that a look elsewhere does not lose a thread its place.
+constexpr double kKeptBytes = 128e6;  // Shared by the readers that are going backwards.
 
-// A decoder, with the frames that it passed on its way to the last one asked for if the order is falling.
+// A decoder. When it is asked for frames in falling order, it keeps those that it passes on the way.
 class Reader {
  public:
   explicit Reader(const VideoIndex& index) : index_(index) {}
@@ -32,20 +30,16 @@ class Reader {
 
   bool is_falling_to(int frame) const { return frame < asked_ && asked_ - frame <= kNear; }
 
-  // Calls `use` with the planes, which may be stored or already upright, and with their shape.
-  cv::Mat read(int frame, cv::Size size, const auto& use) {
+  cv::Mat read(int frame, cv::Size size, double room_bytes) {
     if (!decoder_) decoder_.emplace(index_);
-    if (is_falling_to(frame) && distance_to(frame, size) > 0) keep_up_to(frame, size);
+    if (is_falling_to(frame) && distance_to(frame, size) > 0) keep_up_to(frame, size, room_bytes);
     asked_ = frame;
-    if (const Planes* kept = find_kept(frame, size)) return use(*kept, VideoShape{});
+    if (const Planes* kept = find_kept(frame, size)) return to_bgr(*kept);
     if (decoder_->distance_to(frame) > 0) kept_.clear();
     const std::optional<Planes> stored = decoder_->decode(frame);
     if (!stored) throw Error("the frame cannot be decoded; copy the video from the camera again");
-    return use(*stored, index_.shape);
+    return to_bgr(upright(*stored, index_.shape, size));
   }
-
-  std::thread::id user;  // The thread that read last.
-  bool busy = false;
 
  private:
   const Planes* find_kept(int frame, cv::Size size) const {
@@ -53,11 +47,10 @@ class Reader {
     return kept != kept_.end() && kept->second.luma.size() == size ? &kept->second : nullptr;
   }
 
-  void keep_up_to(int frame, cv::Size size) {
-    const int room = kKeptBytes / tbb::this_task_arena::max_concurrency() / (1.5 * size.area());
-    const int first = std::max(index_.start_for(frame).frame, frame - room);
+  void keep_up_to(int frame, cv::Size size, double room_bytes) {
+    const int room = room_bytes / (1.5 * size.area());
     kept_.clear();
-    for (int passed = first; passed <= frame; ++passed)
+    for (int passed = std::max(index_.start_for(frame).frame, frame - room); passed <= frame; ++passed)
       if (const std::optional<Planes> stored = decoder_->decode(passed))
         kept_[passed] = upright(*stored, index_.shape, size).clone();
   }
@@ -74,54 +67,53 @@ class VideoSource::Readers {
  public:
   explicit Readers(const std::filesystem::path& file) : index(index_video(file)) {}
 
-  cv::Mat read(int frame, int long_side, const auto& convert) {
-    if (frame < 0 || frame >= index.frame_count())
-      throw Error(std::format("the video has only {} frames; it may have changed", index.frame_count()));
-    const cv::Size size = size_for(long_side);
-    const auto release = [&](Reader* reader) {
+  cv::Mat read(int frame, cv::Size size) {
+    const auto give_back = [&](Loan* loan) {
       const std::scoped_lock lock(mutex_);
-      reader->busy = false;
+      loan->busy = false;
     };
-    const std::unique_ptr<Reader, decltype(release)> reader(take(frame, size), release);
-    return reader->read(frame, size,
-                        [&](const Planes& planes, const VideoShape& shape) { return convert(planes, shape, size); });
+    std::unique_lock lock(mutex_);
+    const std::unique_ptr<Loan, decltype(give_back)> loan(&lend(frame, size), give_back);
+    const int falling = std::ranges::count(loans_, true, &Loan::falling);
+    lock.unlock();
+    return loan->reader.read(frame, size, kKeptBytes / std::max(falling, 1));
   }
 
   const VideoIndex index;
 
  private:
-  cv::Size size_for(int long_side) const {
-    const cv::Size full = index.shape.full_size();
-    const double scale = std::min(1.0 * long_side / std::max(full.width, full.height), 1.0);
-    return {std::max(cvRound(full.width * scale), 1), std::max(cvRound(full.height * scale), 1)};
-  }
+  struct Loan {
+    Reader reader;
+    std::thread::id thread;  // That had it last.
+    bool busy = false, falling = false;
+  };
 
-  // A reader that is in a run of frames near this one; or else a new one; or else the one this thread used longest ago.
+  // A reader that is on its way to this frame; or else a new one; or else the one that this thread used longest ago.
   // Another thread's reader is taken only to continue its run, as when a pipeline's stage moves between threads.
-  Reader* take(int frame, cv::Size size) {
-    const std::scoped_lock lock(mutex_);
+  Loan& lend(int frame, cv::Size size) {
     const std::thread::id thread = std::this_thread::get_id();
-    const int fresh_distance = frame - index.start_for(frame).frame + 2;
-    auto best = readers_.end(), oldest = readers_.end();
-    int best_distance = fresh_distance + 1, own = 0;
-    for (auto reader = readers_.begin(); reader != readers_.end(); ++reader) {
-      if (reader->busy) continue;
-      const bool mine = reader->user == thread;
-      if (mine && own++ == 0) oldest = reader;
-      const int distance = reader->distance_to(frame, size);
+    const int by_seeking = VideoDecoder::seeking_distance(index, frame);
+    auto best = loans_.end(), oldest = loans_.end();
+    int best_distance = by_seeking, own = 0;
+    for (auto loan = loans_.begin(); loan != loans_.end(); ++loan) {
+      if (loan->busy) continue;
+      const bool mine = loan->thread == thread;
+      if (mine && own++ == 0) oldest = loan;
+      const int distance = loan->reader.distance_to(frame, size);
       const bool continues =
-          distance < fresh_distance ? mine || distance <= kNear : mine && reader->is_falling_to(frame);
-      if (continues && distance <= best_distance) best = reader, best_distance = distance;
+          distance < by_seeking ? mine || distance <= kNear : mine && loan->reader.is_falling_to(frame);
+      if (continues && distance <= best_distance) best = loan, best_distance = distance;
     }
-    if (best == readers_.end()) best = own < kPlacesPerThread ? readers_.emplace(readers_.end(), index) : oldest;
-    readers_.splice(readers_.end(), readers_, best);
-    best->user = thread;
+    if (best == loans_.end()) best = own < kReadersPerThread ? loans_.insert(loans_.end(), {Reader(index)}) : oldest;
+    loans_.splice(loans_.end(), loans_, best);
+    best->thread = thread;
     best->busy = true;
-    return &*best;
+    best->falling = best->reader.is_falling_to(frame);
+    return *best;
   }
 
   std::mutex mutex_;
-  std::list<Reader> readers_;  // The one used last comes last.
+  std::list<Loan> loans_;  // The latest comes last.
 };
 
 VideoSource::VideoSource(const std::filesystem::path& file) : readers_(std::make_unique<Readers>(file)) {}
@@ -129,19 +121,12 @@ VideoSource::VideoSource(const std::filesystem::path& file) : readers_(std::make
 VideoSource::~VideoSource() = default;
 
 Picture VideoSource::read(int frame, int long_side) const {
-  const auto convert = [](const Planes& planes, const VideoShape& shape, cv::Size size) {
-    return to_bgr(upright(planes, shape, size));
-  };
-  return {readers_->read(frame, long_side, convert), full_size()};
-}
-
-cv::Mat VideoSource::read_grey(int frame, int long_side) const {
-  return readers_->read(frame, long_side, [](const Planes& planes, const VideoShape& shape, cv::Size size) {
-    const double gain = 255 / planes.coding.luma_span();
-    cv::Mat grey;
-    upright(planes.luma, shape, size).convertTo(grey, CV_8U, gain, -gain * planes.coding.black());
-    return grey;
-  });
+  if (frame < 0 || frame >= frame_count())
+    throw Error(std::format("the video has only {} frames; it may have changed", frame_count()));
+  const cv::Size full = full_size();
+  const double scale = std::min(1.0 * long_side / std::max(full.width, full.height), 1.0);
+  const cv::Size size(std::max(cvRound(full.width * scale), 1), std::max(cvRound(full.height * scale), 1));
+  return {readers_->read(frame, size), full};
 }
 
 int VideoSource::frame_count() const { return readers_->index.frame_count(); }

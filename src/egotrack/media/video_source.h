@@ -18,8 +18,6 @@ class VideoSource : public FrameSource {
   ~VideoSource() override;
 
   Picture read(int frame, int long_side) const override;
-  // The brightness alone, in 8 bits and one channel, which needs no colour conversion.
-  cv::Mat read_grey(int frame, int long_side) const;
 
   int frame_count() const;
   cv::Size full_size() const;

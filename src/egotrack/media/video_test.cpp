@@ -162,11 +162,9 @@ TEST_F(Video, ThreadsAndSizesChangeNoPixel) {
     });
   threads.clear();
 
-  cv::Mat reduced, grey;
+  cv::Mat reduced;
   cv::resize(large[40], reduced, {50, 30}, 0, 0, cv::INTER_AREA);
   EXPECT_LT(difference(small[40], reduced), 2);
-  cv::cvtColor(reduced, grey, cv::COLOR_BGR2GRAY);
-  EXPECT_LT(difference(source.read_grey(40, 50), grey), 2);
   EXPECT_THROW(source.read(90, 50), Error);
 }
 
