@@ -69,7 +69,7 @@ void VideoDecoder::seek(const VideoIndex::Start& start) {
     demuxer_.select(demuxer_.video());
     for (int number = 0; number <= start.packet; ++number) packet = demuxer_.next();
   }
-  avcodec_flush_buffers(decoder_.get());
+  decoder_ = demuxer_.open_decoder();  // A flushed one for HEVC can still give a frame of its old place.
   av_frame_unref(held_.get());
   next_packet_ = start.packet;
   reached_ = start.frame - 1;
@@ -118,7 +118,11 @@ std::optional<Planes> VideoDecoder::held_planes() {
 }
 
 std::optional<Planes> VideoDecoder::decode(int frame) {
-  if (must_seek(frame)) seek(index_.start_for(frame));
+  if (!must_seek(frame)) return advance_to(frame) ? held_planes() : std::nullopt;
+  const VideoIndex::Start& start = index_.start_for(frame);
+  seek(start);
+  // Some encoders renew the picture strip by strip, so that it is whole only some frames after a start.
+  if (!advance_to(frame) && start.frame > 0) seek(index_.start_for(start.frame - 1));
   return advance_to(frame) ? held_planes() : std::nullopt;
 }
 

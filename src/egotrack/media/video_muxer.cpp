@@ -52,6 +52,10 @@ Muxer::Muxer(std::filesystem::path file, std::ostream& out)
   container_->flags |= AVFMT_FLAG_BITEXACT;  // No random identifiers.
 }
 
+bool Muxer::can_hold(AVCodecID codec) const {
+  return avformat_query_codec(container_->oformat, codec, FF_COMPLIANCE_NORMAL) == 1;
+}
+
 AVStream& Muxer::add_stream(AVRational tick_s) {
   AVStream& stream = *avformat_new_stream(container_.get(), nullptr);
   stream.time_base = tick_s;

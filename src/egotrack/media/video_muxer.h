@@ -15,6 +15,8 @@ class Muxer {
  public:
   Muxer(std::filesystem::path file, std::ostream& out);
 
+  bool can_hold(AVCodecID codec) const;
+
   // Streams and tags come before start(), and packets after it.
   AVStream& add_stream(AVRational tick_s);
   void set_tag(const char* name, const std::string& value);

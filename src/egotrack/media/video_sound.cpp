@@ -5,8 +5,6 @@
 #include <format>
 #include <span>
 
-#include "egotrack/core/errors.h"
-
 namespace egotrack {
 namespace {
 
@@ -18,39 +16,39 @@ std::span<AVStream*> streams_of(const Demuxer& demuxer) {
   return {demuxer.container().streams, demuxer.container().nb_streams};
 }
 
-void check_fit(AVCodecID codec, const std::filesystem::path& input, const std::filesystem::path& output) {
-  const auto fits = [&](const std::filesystem::path& name) {
-    return avformat_query_codec(&container_for(name), codec, FF_COMPLIANCE_NORMAL) == 1;
-  };
-  if (fits(output)) return;
-  const char* way_out = fits("a.mov")   ? "end the name with .mov, or leave out the sound"
-                        : fits("a.mkv") ? "end the name with .mkv, or leave out the sound"
-                                        : "leave out the sound";
-  throw Error(std::format("{} cannot hold the {} sound of {}: {} with --no-sound", output.string(),
-                          avcodec_get_name(codec), input.string(), way_out));
-}
-
 }  // namespace
 
-SoundCopy::SoundCopy(const std::filesystem::path& input, const std::filesystem::path& output, Muxer& muxer,
-                     std::vector<KeptStretch> kept)
+SoundCopy::SoundCopy(const std::filesystem::path& input, Muxer& muxer, std::vector<KeptStretch> kept)
     : demuxer_(input), muxer_(muxer), kept_(std::move(kept)) {
   const std::span streams = streams_of(demuxer_);
   const auto first = std::ranges::find_if(streams, is_sound);
   if (first == streams.end()) return;
   source_ = *first;
-  check_fit(source_->codecpar->codec_id, input, output);
-  AVStream& copy = muxer.add_stream(source_->time_base);
-  avcodec_parameters_copy(copy.codecpar, source_->codecpar);
-  copy.codecpar->codec_tag = 0;                                   // Each container has its own.
-  if (copy.codecpar->ch_layout.order == AV_CHANNEL_ORDER_UNSPEC)  // MP4 must say which channel is which.
-    av_channel_layout_default(&copy.codecpar->ch_layout, source_->codecpar->ch_layout.nb_channels);
-  copy_ = &copy;
+  copy_ = &muxer.add_stream(source_->time_base);
+  AVCodecParameters& sound = *copy_->codecpar;
+  if (muxer.can_hold(source_->codecpar->codec_id)) {
+    avcodec_parameters_copy(&sound, source_->codecpar);
+    sound.codec_tag = 0;                                   // Each container has its own.
+    if (sound.ch_layout.order == AV_CHANNEL_ORDER_UNSPEC)  // MP4 must say which channel is which.
+      av_channel_layout_default(&sound.ch_layout, sound.ch_layout.nb_channels);
+  } else {
+    recoder_.emplace(*source_->codecpar, sound,
+                     [this](AVPacket& packet) { muxer_.write(packet, *copy_, {1, AacRecoder::kSamplesPerS}); });
+  }
   demuxer_.select(*source_);
   waiting_ = demuxer_.next();
 }
 
-int SoundCopy::other_tracks() const { return std::ranges::count_if(streams_of(demuxer_), is_sound) - has_sound(); }
+void SoundCopy::finish(std::vector<std::string>& notices) {
+  copy_until(INFINITY);
+  if (recoder_) {
+    recoder_->finish();
+    notices.push_back(std::format("The sound was converted from {} to AAC, which this kind of file can hold.",
+                                  avcodec_get_name(source_->codecpar->codec_id)));
+  }
+  if (std::ranges::count_if(streams_of(demuxer_), is_sound) > 1)
+    notices.emplace_back("Only the first sound track was kept.");
+}
 
 void SoundCopy::copy_until(double time_s) {
   for (; waiting_; waiting_ = demuxer_.next()) {
@@ -64,7 +62,10 @@ void SoundCopy::copy_until(double time_s) {
     packet.dts = packet.pts -= std::llround(stretch->earlier_s / tick_s);
     if (packet.pts <= last_written_) continue;
     last_written_ = packet.pts;
-    muxer_.write(packet, *copy_, source_->time_base);
+    if (recoder_)
+      recoder_->add(packet, packet.pts * tick_s);
+    else
+      muxer_.write(packet, *copy_, source_->time_base);
   }
 }
 

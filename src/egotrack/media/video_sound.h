@@ -1,7 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
+#include "egotrack/media/video_aac.h"
 #include "egotrack/media/video_demuxer.h"
 #include "egotrack/media/video_muxer.h"
 
@@ -13,24 +15,25 @@ struct KeptStretch {
   double earlier_s = 0;  // How much earlier it comes in the output.
 };
 
-// Carries a video's main sound into another file, packet by packet and unchanged.
+// Carries a video's first sound track into another file: unchanged if that can hold it, and otherwise as AAC.
 class SoundCopy {
  public:
-  // Adds a stream to `muxer` if `input` has sound. Throws Error if the container of `output` cannot hold it.
-  SoundCopy(const std::filesystem::path& input, const std::filesystem::path& output, Muxer& muxer,
-            std::vector<KeptStretch> kept);
+  // Adds a stream to `muxer` if `input` has sound.
+  SoundCopy(const std::filesystem::path& input, Muxer& muxer, std::vector<KeptStretch> kept);
 
   bool has_sound() const { return copy_ != nullptr; }
-  int other_tracks() const;
 
   // Copies the packets that begin before this time of the input, and that lie wholly in a kept stretch.
   void copy_until(double time_s);
+  // Copies the rest, and tells what was changed or lost.
+  void finish(std::vector<std::string>& notices);
 
  private:
   Demuxer demuxer_;
   Muxer& muxer_;
   std::vector<KeptStretch> kept_;
   const AVStream *source_ = nullptr, *copy_ = nullptr;
+  std::optional<AacRecoder> recoder_;
   AVPacket* waiting_ = nullptr;
   std::int64_t last_written_ = AV_NOPTS_VALUE;
 };

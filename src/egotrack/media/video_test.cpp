@@ -366,13 +366,19 @@ TEST_F(Video, RewritingKeepsTheSoundAndNothingElse) {
 TEST_F(Video, WhatIsLeftOutGoesWithItsSound) {
   // Silence, but for the second that goes and a note at 2.5 s.
   ffmpeg(kScene + "-f lavfi -i \"aevalsrc='(between(t,1,1.999)+gte(t,2.5))*sin(3000*t)':d=3:s=8000:n=80\"" + kH264 +
-         "-c:a pcm_s16le a.mkv");
-  const WrittenVideo written = copied("a.mkv", "cut.mkv", {.left_out = {{30, 60}}});
-  EXPECT_NEAR(written.duration_s, 2, 0.002);
+         "-c:a pcm_u8 a.mkv");
   Pictures kept = all_frames("a.mkv");
   kept.erase(kept.begin() + 30, kept.begin() + 60);
-  expect_alike(all_frames("cut.mkv"), kept, 2);
-  EXPECT_NEAR(ffmpeg("-i cut.mkv -vn -f s16le -").find_first_not_of('\0') / 16000.0, 1.5, 0.025);
+  for (const std::string file : {"cut.mov", "cut.mp4"}) {  // The second cannot hold this sound as it is.
+    const WrittenVideo written = copied("a.mkv", file, {.left_out = {{30, 60}}});
+    EXPECT_NEAR(written.duration_s, 2, 0.002);
+    EXPECT_EQ(notices(written).find("from pcm_u8 to AAC") != std::string::npos, file == "cut.mp4");
+    expect_alike(all_frames(file), kept);
+    const std::string sound = ffmpeg("-i " + file + " -vn -ar 8000 -f s8 -");
+    const auto note = std::ranges::find_if(sound, [](signed char sample) { return sample > 30; });
+    EXPECT_NEAR((note - sound.begin()) / 8000.0, 1.5, 0.025) << file;
+    EXPECT_NEAR(sound.size() / 8000.0, 2, 0.04) << file;
+  }
   EXPECT_THROW(copied("a.mkv", "none.mkv", {.left_out = {{0, 90}}}), Error);
 }
 
@@ -396,17 +402,16 @@ TEST_F(Video, EditsReachTheFileAndNotTheDecoder) {
 }
 
 TEST_F(Video, AFailedWriteLeavesNothing) {
-  ffmpeg(kScene + kSound + kH264 + "-c:a wmav2 a.avi" + kH264 + "a.mp4");
+  ffmpeg(kScene + kSound + kH264 + "a.mp4");
   fs::create_symlink("a.mp4", "link.mp4");
   EXPECT_THROW(copied("a.mp4", "link.mp4"), UsageError);
   EXPECT_THROW(copied("a.mp4", "copy.gif"), UsageError);
   EXPECT_THROW(copied("a.mp4", "absent/copy.mp4"), Error);
-  EXPECT_PRED_FORMAT2(IsSubstring, "cannot hold the wmav2 sound", refusal([] { copied("a.avi", "copy.mp4"); }));
   const auto fail = [](VideoFrame& frame) {
     if (frame.number == 50) throw Error("stopped");
   };
   EXPECT_THROW(rewrite_video("a.mp4", "copy.mp4", fail), Error);
-  EXPECT_EQ(std::distance(fs::directory_iterator("."), {}), 3);
+  EXPECT_EQ(std::distance(fs::directory_iterator("."), {}), 2);
 }
 
 TEST_F(Video, PicturesBecomeAVideo) {
@@ -460,12 +465,15 @@ TEST_F(Video, CamerasFilesGiveTheirExpectedFrames) {
     if (source.ends_with(".npy")) continue;  // Its time is in a file beside it.
     EXPECT_EQ(recording.frames[0].time_s, find_date_and_time(start.substr(0, 19)).value_or(0));
 
-    if (recording.frames.size() > 40) continue;
-
     const auto pixels = open_frames(recording);
-    const Picture last = pixels->read(recording.frames.size() - 1, 320);
-    EXPECT_EQ(last.full_size, cv::Size(std::stoi(width), std::stoi(height)));
-    EXPECT_EQ(difference(last.bgr, all_frames(kSamples / name, 320).back()), 0);
+    EXPECT_EQ(pixels->read(0, 64).full_size, cv::Size(std::stoi(width), std::stoi(height)));
+    const Pictures in_order = all_frames(kSamples / name, 64);
+    cv::RNG random(3);
+    for (std::size_t jump = 0; jump < in_order.size() / 8; ++jump) {
+      const int frame = random.uniform(0, static_cast<int>(in_order.size()));
+      EXPECT_EQ(difference(pixels->read(frame, 64).bgr, in_order[frame]), 0) << frame;
+    }
+    if (in_order.size() > 40) continue;
     copied(kSamples / name, "copy.mp4");
     EXPECT_EQ(scan_video("copy.mp4", {.zone_s = 0}).frames.back().time_s, recording.frames.back().time_s);
     EXPECT_EQ(assumed_zone_s("copy.mp4"), assumed_zone_s(kSamples / name));

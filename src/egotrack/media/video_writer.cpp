@@ -203,7 +203,7 @@ WrittenVideo rewrite_video(const fs::path& input, const fs::path& output, const 
     Muxer muxer(output, out);
     PictureTrack picture(muxer, size, tags, index.tick_s, 1 / index.interval_s());
     std::optional<SoundCopy> sound;
-    if (options.sound) sound.emplace(input, output, muxer, cut.stretches);
+    if (options.sound) sound.emplace(input, muxer, cut.stretches);
     copy_time_tags(source, muxer);
     muxer.start();
 
@@ -226,10 +226,9 @@ WrittenVideo rewrite_video(const fs::path& input, const fs::path& output, const 
     make_and_write(cut.frames.size(), make, write, progress);
     if (written.frames == 0)
       throw Error(std::format("no frame of {} can be decoded: copy it from the camera again", input.string()));
-    if (sound) sound->copy_until(INFINITY);
+    if (sound) sound->finish(written.notices);
     muxer.finish();
     written.sound = sound && sound->has_sound();
-    if (sound && sound->other_tracks() > 0) written.notices.emplace_back("Only the first sound track was kept.");
   });
   if (const int lost = cut.frames.size() - written.frames; lost > 0)
     written.notices.push_back(std::format("Frames that cannot be decoded were left out: {}.", lost));
