@@ -6,6 +6,7 @@
 #include "egotrack/follow/neural_lookout.h"
 #include "egotrack/follow/neural_pictures.h"
 #include "egotrack/follow/neural_trail.h"
+#include "egotrack/models/face_networks.h"
 #include "egotrack/models/model_files.h"
 
 namespace egotrack {
@@ -17,21 +18,22 @@ constexpr double kPlausible = 0.35;  // Enough for what has been followed withou
 constexpr double kEven = 0.45;       // Speaks neither for a find nor against it.
 constexpr double kRegained = 0.6;    // Enough for a lost target, on probation.
 constexpr double kCertain = 0.85;
-constexpr double kClearlyBetter = 0.15;
+constexpr double kClearlyBetter = 0.15, kSmoothCredit = 0.6;
 
 // Sums of likeness above kEven, over the looks of a probation.
 constexpr double kFailed = -0.3, kCredible = 0.25, kPassed = 0.7;
 
 constexpr float kFaint = 0.25F, kUnsteady = 0.35F, kSteady = 0.45F;  // VitTrack's confidences.
-constexpr float kWeakDetection = 0.25F;
-constexpr double kDetectorWeight = 0.6;        // Of a strong detection's box, against VitTrack's.
-constexpr double kGone = 0.25, kWhole = 0.75;  // Shares of a box that are in the picture.
+constexpr float kWeakDetection = 0.25F, kFairDetection = 0.4F, kStrongDetection = 0.6F;
+constexpr double kDetectorWeight = 0.6;               // Of a strong detection's box, against VitTrack's.
+constexpr double kSeldom = 0.3, kNearlyAlways = 0.8;  // Shares of the checks at which the detector finds the target.
+constexpr double kGone = 0.25, kWhole = 0.75;         // Shares of a box that are in the picture.
 constexpr double kSameIou = 0.4, kJumpIou = 0.15;
 constexpr double kMaxDoubtS = 1, kSettlingS = 5, kFreshlyLostS = 3, kMaxTangleS = 4;
 constexpr int kMaxLooks = 4;  // At other people, in one frame.
 
 constexpr Pace kAlarmedCheck{0.09, 2}, kCheck{0.19, 2}, kCalmCheck{0.3, 3};
-constexpr Pace kNeighbours{0.5, 6}, kCensus{2, 24}, kProbationCensus{0.5, 6}, kFaceLesson{1, 15};
+constexpr Pace kNeighbours{0.5, 6}, kCensus{2, 24}, kProbationCensus{0.5, 6}, kFaceLesson{1, 15}, kScan{0, 3};
 
 // The share of the smaller box that the other covers.
 double overlap(const Box& a, const Box& b) { return intersection(a, b).area() / std::min(a.area(), b.area()); }
@@ -68,6 +70,7 @@ class Neural : public Learner {
     enter(view);
     senses_.settle_on(picture(), target, true);
     detection_rate_ = senses_.part() == Senses::Part::unknown ? 0 : 1;
+    clear_size_ = {target.width, target.height};
     first_pattern_ = pattern_ = VitTrack::pattern_of(picture(), target);
     const std::vector<Detection> around = senses_.detect_around(picture(), target);
     const Detection* detected = detection_at(around, target, kSameIou);
@@ -76,10 +79,9 @@ class Neural : public Learner {
     senses_.add_face(picture(), seen, look);
     memory_.remember(look, view.elapsed_s);
 
-    // Where there is nobody else, the background shows how alike two things can be in this footage.
     for (const int side : {-1, 1}) {
       const Box beside{target.left + side * 1.2 * target.width, target.top, target.width, target.height};
-      memory_.remember_stranger(senses_.look_at(picture(), {beside}));
+      memory_.remember_background(senses_.look_at(picture(), {beside}));
     }
     for (const Detection& other : apart_from(target, lookout_.census(view_, target), 2 * kMaxLooks))
       memory_.remember_stranger(senses_.look_at(picture(), other));
@@ -98,8 +100,11 @@ class Neural : public Learner {
     return report(match.box, false);
   }
 
-  Place search_wide(const View& view, const WideSearch& search) override {
+  Place search_wide(const View& view, const WideSearch& asked) override {
     enter(view);
+    WideSearch search = asked;  // A box shrinks as it leaves the picture or is covered.
+    search.size = clear_size_;
+    search.expected = Box::around(asked.expected.centre(), clear_size_.width, clear_size_.height);
     const double lost_s = view.elapsed_s - recognised_s_;
     std::optional<Examined> best;
     double best_margin = 0;
@@ -119,6 +124,7 @@ class Neural : public Learner {
     // With the gate off, the loop asks for this whatever the verdict was.
     if (place.present == false) lesson_ = Lesson{senses_.look_at(picture(), {visible}), true};
     if (!lesson_) return;
+    if (visible.area() > 0.97 * place.box.area()) clear_size_ = {visible.width, visible.height};
     if (lesson_->renews_pattern) pattern_ = VitTrack::pattern_of(picture(), visible);
     if (!probation_ && !tangled_s_) memory_.remember(lesson_->look, view.elapsed_s);
   }
@@ -156,9 +162,11 @@ class Neural : public Learner {
     return {uncut(match.box, expected, picture), match.confidence};
   }
 
-  Examined examine(const Detection& seen, bool wants_face = false) const {
+  // The face costs more than the clothes, so one that has been followed without doubt is looked at only now and then.
+  Examined examine(const Detection& seen, bool undoubted = false) {
     Look look = senses_.look_at(picture(), seen);
-    if (wants_face || (memory_.knows_face() && memory_.likeness(look) < kCertain))
+    const bool doubted = !undoubted || memory_.likeness(look) < kCertain;
+    if ((doubted && memory_.knows_face()) || (undoubted && face_lessons_.take_turn(view_, kFaceLesson)))
       senses_.add_face(picture(), seen, look);
     return {look, memory_.likeness(look)};
   }
@@ -186,8 +194,7 @@ class Neural : public Learner {
       senses_.settle_on(picture(), visible, false);
     const std::vector<Detection> around = senses_.detect_around(picture(), match.box);
     const Detection* detected = detection_at(around, visible, kSameIou);
-    const Examined own =
-        examine(detected ? *detected : Detection{visible}, face_lessons_.take_turn(view_, kFaceLesson));
+    const Examined own = examine(detected ? *detected : Detection{visible}, !probation_ && likeness_ > kPlausible);
     likeness_ = own.likeness;
 
     std::vector<Detection> neighbours;
@@ -196,6 +203,9 @@ class Neural : public Learner {
     });
     const bool crowded =
         std::ranges::any_of(neighbours, [&](const Detection& one) { return overlap(one.box, own.look.box) > 0.3; });
+    // A few pixels say little about clothes, so a small figure that is followed smoothly and alone is given credit.
+    if (detected && neighbours.empty() && match.confidence > kSteady)
+      likeness_ += kSmoothCredit * (1 - own.look.clothes_quality);
     if (crowded) tangled_s_ = view_.elapsed_s;
     if (const auto better = best_of_others(neighbours, own.look.box))
       if (const auto place = take_up(*better)) return *place;
@@ -209,15 +219,18 @@ class Neural : public Learner {
       if (probation_->evidence < kFailed) return lose(match.box);
       if (probation_->evidence > kPassed) probation_.reset();
     }
-    if (likeness_ < kPlausible || (!detected && match.confidence < kFaint && likeness_ < kCertain)) {
+    const bool missed = !detected && detection_rate_ >= kSeldom;
+    if (likeness_ < (!detected && match.confidence < kFaint ? kCertain : missed ? kRegained : kPlausible)) {
       const bool holds = (likeness_ > kUnlike || !whole) && (detected || match.confidence > kFaint);
       return holds && view_.elapsed_s - recognised_s_ < kMaxDoubtS ? report(match.box, false) : lose(match.box);
     }
 
-    if (whole && likeness_ > kCertain) detection_rate_ = std::lerp(detection_rate_, detected != nullptr, 0.1);
-    const double trust = detected ? senses_.trust_in(*detected, picture()) : 0;
-    if (whole && !crowded && (detected || detection_rate_ < 0.5 || likeness_ > kRegained))
-      lesson_ = Lesson{own.look, trust > 0.7};
+    const double trust = detected ? ramp(detected->score, kWeakDetection, kStrongDetection) : 0;
+    // A box that slides off its target takes the memory with it, so one that can be detected is learned only then.
+    const bool placed = detected && detected->score >= kFairDetection;
+    if (whole && !crowded && (placed || (detected && likeness_ > kRegained) || detection_rate_ < kSeldom))
+      lesson_ = Lesson{own.look, placed};
+    if (whole && likeness_ > kCertain) detection_rate_ = std::lerp(detection_rate_, placed, 0.1);
     if (!detected) return report(match.box, true);
     const Box box = between(match.box, uncut(detected->box, match.box, picture()), kDetectorWeight * trust);
     trail_.spread_correction(match.box, box);
@@ -249,7 +262,7 @@ class Neural : public Learner {
     if (lost_s < kFreshlyLostS && visible_share(search.expected, picture()) > 0.5 &&
         checking_.take_turn(view_, kCheck)) {
       by_pattern = lookout_.glance(view_, search.expected, pattern_);
-    } else if (detection_rate_ < 0.7) {
+    } else if (detection_rate_ < kSeldom || (detection_rate_ < kNearlyAlways && scanning_.take_turn(view_, kScan))) {
       by_pattern = lookout_.scan(view_, search, first_pattern_);
     }
     for (const Detection& one : by_pattern)
@@ -263,10 +276,9 @@ class Neural : public Learner {
     const std::vector<Detection> around = senses_.detect_around(picture(), find.look.box);
     const Detection* closer = detection_at(around, find.look.box, kSameIou);
     if (closer && iou(closer->box, find.look.box) < 0.7) find = examine(*closer);
-    if (find.likeness < kPlausible) return {};
+    if (find.likeness < (closer || detection_rate_ < kSeldom ? kPlausible : kCertain)) return {};
     const Box box = closer ? closer->box : find.look.box;
-    const VitTrack::Pattern pattern =
-        closer && senses_.trust_in(*closer, picture()) > 0.3 ? VitTrack::pattern_of(picture(), box) : pattern_;
+    const VitTrack::Pattern pattern = closer ? VitTrack::pattern_of(picture(), box) : pattern_;
 
     int steps = 0;
     const auto path = trail_.retrace(box, find.likeness, [&](const View& earlier, const Box& expected) {
@@ -320,12 +332,13 @@ class Neural : public Learner {
   TargetMemory memory_;
   Trail trail_;
   VitTrack::Pattern first_pattern_, pattern_;
-  Chore checking_, meeting_, census_, face_lessons_;
+  Chore checking_, meeting_, census_, face_lessons_, scanning_;
 
   View view_{.frame = -1};
   double likeness_ = 1;  // At the last check.
   bool calm_ = false;    // The last check left no doubt, and nobody was close.
   double recognised_s_ = 0;
+  cv::Size2d clear_size_;      // When it was last seen whole.
   double detection_rate_ = 0;  // The share of recent checks at which the detector found the target.
   // When someone was last in front of the target, if it is still open which of the two is being followed.
   std::optional<double> tangled_s_;

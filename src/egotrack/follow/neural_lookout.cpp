@@ -16,8 +16,10 @@ constexpr double kMaxSizeChange = 3.5;
 constexpr double kScanSides = 2.5;  // What one call of VitTrack covers well.
 constexpr std::array kScanSizes{1.0, 0.6, 1.0, 1.7, 1.0};
 
-// One of the tiles of at most that side which cover the region, each in its turn.
-Box tile_of(const Box& region, double side, int turn) {
+// One of the tiles of at most that side which cover the region. The turns are shuffled, as any regular order of tiles
+// would keep step with that of the sizes.
+Box tile_of(const Box& region, double side, unsigned count) {
+  const int turn = count * 2654435761U >> 16;
   const int columns = cvCeil(region.width / side), rows = cvCeil(region.height / side);
   const double width = region.width / columns, height = region.height / rows;
   return {region.left + turn % columns * width, region.top + turn / columns % rows * height, width, height};
@@ -49,7 +51,7 @@ std::vector<Detection> Lookout::detect(const View& view, const Box& region, doub
   const double scale = std::max(std::clamp(2 * needed, kMinDetectorSide / long_side, kMaxDetectorSide / long_side),
                                 std::min(needed, 2 * view.picture.scale()));
   const double side = kMaxTileSide / scale;
-  Box tile = tile_of(region, side, sweeps_ / 2);
+  Box tile = tile_of(region, side, sweeps_);
   if (sweeps_ % 2 == 0) {
     tile.left = std::clamp(expected.centre().x - tile.width / 2, region.left,
                            std::max(region.right() - tile.width, region.left));
@@ -99,8 +101,7 @@ std::vector<Detection> Lookout::scan(const View& view, const WideSearch& search,
   const Box region = turn % 2 == 0 && !search.region.empty() ? search.region : search.limit;
   if (region.empty()) return {};
   const cv::Size2d size = search.size * kScanSizes[turn % kScanSizes.size()];
-  // A hash of the turn, as any regular order of tiles would keep step with that of the sizes.
-  const Box tile = tile_of(region, kScanSides * std::sqrt(size.area()), static_cast<int>(turn * 2654435761U >> 16));
+  const Box tile = tile_of(region, kScanSides * std::sqrt(size.area()), turn);
   return glance(view, Box::around(tile.centre(), size.width, size.height), pattern);
 }
 

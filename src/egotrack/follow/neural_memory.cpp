@@ -13,8 +13,9 @@ constexpr double kIndependentS = 1;  // Looks that are closer in time say little
 constexpr double kGuessedShare = 0.65, kGuessWorth = 2, kMaxShare = 0.75;
 constexpr int kUsualSpan = 40;
 constexpr double kMinContrast = 0.12, kMaxByFace = 1.2;
-constexpr double kRivalMargin = 0.04;  // A known stranger who matches within this of the target counts against a look.
-constexpr double kStrangerFaceCosine = 0.15, kSameFaceCosine = 0.5;
+// A known stranger who matches within this margin of the target counts against a look.
+constexpr double kRivalMargin = 0.03, kRivalWeight = 2;
+constexpr double kStrangerFaceCosine = 0.2, kSameFaceCosine = 0.5;
 // Qualities. The small and blurred faces of different people look alike.
 constexpr float kUselessFace = 0.65F, kMemorableFace = 0.8F, kDecisiveFace = 1;
 
@@ -56,8 +57,9 @@ double Gallery::match(const std::vector<float>& embedding, double until_s) const
 // What counts is how much better a look matches the target than it matches strangers. Whatever raises or lowers all
 // cosines, such as the weights, the light or the blur, cancels.
 double TargetMemory::likeness_of_clothes(const Look& look) const {
-  const std::vector<float> stranger = strangers_.mean();
-  const double rivalry = strangers_.nearest(look.clothes) + kRivalMargin - clothes_.nearest(look.clothes);
+  const std::vector<float> stranger = others_.mean();
+  const double rivalry =
+      kRivalWeight * (strangers_.nearest(look.clothes) + kRivalMargin - clothes_.nearest(look.clothes));
   const double contrast = clothes_.match(look.clothes) - dot(stranger, look.clothes) - std::max(rivalry, 0.0);
 
   const double floor = dot(stranger, clothes_.mean()), room = 1 - floor;
@@ -79,6 +81,11 @@ void TargetMemory::remember(const Look& look, double time_s) {
   }
   clothes_.add(look.clothes, time_s);
   if (look.face_quality >= kMemorableFace) faces_.add(look.face, time_s);
+}
+
+void TargetMemory::remember_stranger(const Look& look) {
+  strangers_.add(look.clothes, 0);
+  others_.add(look.clothes, 0);
 }
 
 }  // namespace egotrack

@@ -11,7 +11,7 @@ struct Look {
   Box box;
   std::vector<float> clothes;
   std::vector<float> face;  // Empty where there was none, or it was not looked for.
-  float face_quality = 0;
+  float face_quality = 0, clothes_quality = 0;
 };
 
 // A bounded set of embeddings. When it is full, it gives up the older of the two that are most alike, so it keeps the
@@ -44,11 +44,13 @@ class Gallery {
 class TargetMemory {
  public:
   // About 1 for the target and 0 for a stranger. Both ends are measured on this footage, with these weights.
-  // The target and one stranger must have been remembered.
+  // The target and a stranger or the background must have been remembered.
   double likeness(const Look& look) const;
 
   void remember(const Look& look, double time_s);
-  void remember_stranger(const Look& look) { strangers_.add(look.clothes, 0); }
+  void remember_stranger(const Look& look);
+  // Where there is nobody else, the background shows how alike two things can be in this footage.
+  void remember_background(const Look& look) { others_.add(look.clothes, 0); }
 
   bool knows_face() const { return faces_.size() > 0; }
   int size() const { return clothes_.size() + faces_.size() + strangers_.size(); }
@@ -57,6 +59,7 @@ class TargetMemory {
   double likeness_of_clothes(const Look& look) const;
 
   Gallery clothes_{40}, faces_{12}, strangers_{64};
+  Gallery others_{24};      // Strangers and background.
   double usual_match_ = 0;  // Of the target's clothes with their own earlier looks.
   int matches_ = 0;
 };

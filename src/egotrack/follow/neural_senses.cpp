@@ -11,6 +11,7 @@ constexpr double kSmallestBody = 48, kSmallestFace = 24;  // Heights in the dete
 constexpr double kSmallestKnownFace = 28;                 // In the picture's pixels. A smaller one is not embedded.
 constexpr int kAroundSide = 128;
 constexpr double kAroundBody = 1.4, kAroundFace = 2.4;  // The crop about a box, in that box's longer sides.
+constexpr double kMaxZoom = 1.6;  // Enlarged further, a small figure is a blur that the detector takes only part of.
 constexpr float kSettlingScore = 0.4F;
 constexpr double kDrawnIou = 0.35, kFollowedIou = 0.45;
 constexpr double kClearForBody = 0.45, kClearForFace = 0.1;  // A walker's width changes with every step.
@@ -80,7 +81,8 @@ std::vector<Detection> Senses::detect(Part part, const Picture& picture, const B
 }
 
 std::vector<Detection> Senses::detect_around(Part part, const Picture& picture, const Box& box) const {
-  const double side = std::max(box.width, box.height) * (part == Part::face ? kAroundFace : kAroundBody);
+  const double side = std::max(std::max(box.width, box.height) * (part == Part::face ? kAroundFace : kAroundBody),
+                               kAroundSide / kMaxZoom / picture.scale());
   return detect(part, picture, Box::around(box.centre(), side, side), (kAroundSide - 1) / side);
 }
 
@@ -100,15 +102,11 @@ std::vector<Detection> Senses::detect_around(const Picture& picture, const Box& 
 
 double Senses::smallest_height() const { return part_ == Part::face ? kSmallestFace : kSmallestBody; }
 
-double Senses::trust_in(const Detection& detection, const Picture& picture) const {
-  return ramp(detection.score, 0.25, 0.6) * ramp(detection.box.height * picture.scale() / smallest_height(), 0.7, 1.6);
-}
-
 Look Senses::look_at(const Picture& picture, const Detection& seen) const {
   constexpr Box kHeadAndChest{-0.3, -0.2, 1.6, 2.6};
   Detection clothes{.box = part_ == Part::face ? part_of(seen.box, kHeadAndChest) : seen.box};
   body_embedder_.embed(picture, clothes);
-  return {.box = seen.box, .clothes = std::move(clothes.embedding)};
+  return {.box = seen.box, .clothes = std::move(clothes.embedding), .clothes_quality = clothes.quality};
 }
 
 void Senses::add_face(const Picture& picture, const Detection& seen, Look& look) const {

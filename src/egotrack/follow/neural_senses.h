@@ -28,8 +28,6 @@ class Senses {
   std::vector<Detection> detect_around(const Picture& picture, const Box& box) const;
   // The height in pixels that the detector needs for that part.
   double smallest_height() const;
-  // How far a detection's box can be trusted, 0 to 1.
-  double trust_in(const Detection& detection, const Picture& picture) const;
 
   Look look_at(const Picture& picture, const Detection& seen) const;
   void add_face(const Picture& picture, const Detection& seen, Look& look) const;
