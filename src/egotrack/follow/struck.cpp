@@ -23,15 +23,15 @@ constexpr int kChunk = 128;  // Boxes scored at once, so that their features sta
 constexpr int kTrainingRadius = 48;
 constexpr int kRings = 5, kSpokes = 16;
 constexpr std::array kWrongSizes = {0.65, 0.83, 1.2, 1.55};
+// Now and then the best wrong places far around are samples too, or a search for a lost target would fall for them.
+constexpr int kRivals = 8, kRivalsEach = 5;
+constexpr double kRivalRegion = 8;  // Times the box.
 
 constexpr double kSizeProbe = 1.08;
 constexpr double kSizePull = 0.3;  // How much of the way to the best size a box goes in one frame.
 
 // As shares of the usual score.
-constexpr float kKeep = 0.3;
-constexpr float kLearn = 0.45;
-constexpr float kRegain = 0.5;
-constexpr float kRegainAnywhere = 1.0;
+constexpr float kKeep = 0.25F, kLearn = 0.4F, kRegain = 0.35F, kRegainAnywhere = 0.85F;
 
 // A part of a picture at the scale where a box of some size has the working size.
 class Window {
@@ -100,6 +100,22 @@ std::vector<cv::Point> rings_in(const Window& window, const Box& picture) {
   return places;
 }
 
+struct Scored {
+  cv::Point place;
+  float score;
+};
+
+// The best few places that lie more than `apart` from each other.
+std::vector<cv::Point> peaks_of(std::vector<Scored> all, cv::Size apart, int count) {
+  std::vector<cv::Point> peaks;
+  while (peaks.size() < count && !all.empty()) {
+    peaks.push_back(std::ranges::max(all, {}, &Scored::score).place);
+    const cv::Rect taken = within(apart.width, apart.height) + peaks.back();
+    std::erase_if(all, [&](const Scored& other) { return taken.contains(other.place); });
+  }
+  return peaks;
+}
+
 class Struck : public Learner {
  public:
   explicit Struck(unsigned seed) : svm_(seed) {}
@@ -130,14 +146,7 @@ class Struck : public Learner {
 
   Place search_wide(const View& view, const WideSearch& search) override {
     if (search.region.empty()) return {};
-    const Box middle = Box::around(search.region.centre(), search.size.width, search.size.height);
-    // The box may stand a fifth outside the region, as one that comes into the picture does.
-    const auto reach = [](double region, double box, int working) {
-      return cvCeil(std::max(region / box - 0.6, 0.0) / 2 * working);
-    };
-    const Window window = window_at(view, middle,
-                                    within(reach(search.region.width, middle.width, layout_->box.width),
-                                           reach(search.region.height, middle.height, layout_->box.height)));
+    const Window window = window_over(view, search.region, search.size);
     return best_about_peaks(window, grid_in(window, stride_for(kWideGrid)), stride_for(kWideGrid));
   }
 
@@ -158,7 +167,7 @@ class Struck : public Learner {
   }
 
   void learn(const View& view, const Place& place) override {
-    Pattern pattern{Samples(1 + kRings * kSpokes + kWrongSizes.size())};
+    Pattern pattern{Samples(1 + kRings * kSpokes + kWrongSizes.size() + kRivals)};
     const Window rings = window_at(view, place.box, within(kTrainingRadius));
     const auto add = [&](const Window& window, const std::vector<cv::Point>& places) {
       append_features(window.integral(), *layout_, places, pattern.samples);
@@ -167,19 +176,29 @@ class Struck : public Learner {
     };
     add(rings, rings_in(rings, view.picture.whole()));
     for (const double factor : kWrongSizes) add(window_at(view, place.box.grown(factor), within(0)), {{0, 0}});
+    if (frames_learned_++ % kRivalsEach == 1) {
+      const Box region = intersection(place.box.grown(kRivalRegion), view.picture.whole());
+      const Window far = window_over(view, region, {place.box.width, place.box.height});
+      std::vector<cv::Point> grid = grid_in(far, stride_for(kWideGrid));
+      std::erase_if(grid, [&](cv::Point at) { return iou(far.box_at(at), place.box) > 0; });
+      add(far, peaks_of(scored(far, grid), stride_for(2), kRivals));
+    }
     svm_.learn(std::move(pattern));
   }
 
   int support_vectors() const override { return static_cast<int>(svm_.supports().size()); }
 
  private:
-  struct Scored {
-    cv::Point place;
-    float score;
-  };
-
   Window window_at(const View& view, const Box& box, cv::Rect shifts) const {
     return {view.picture, box, layout_->box, shifts};
+  }
+
+  // A box may stand a fifth outside the region, as one that comes into the picture does.
+  Window window_over(const View& view, const Box& region, cv::Size2d size) const {
+    const auto reach = [](double boxes, int working) { return cvCeil(std::max(boxes - 0.6, 0.0) / 2 * working); };
+    return window_at(view, Box::around(region.centre(), size.width, size.height),
+                     within(reach(region.width / size.width, layout_->box.width),
+                            reach(region.height / size.height, layout_->box.height)));
   }
 
   cv::Size stride_for(double steps) const {
@@ -209,21 +228,17 @@ class Struck : public Learner {
   }
 
   Place best_about_peaks(const Window& window, std::span<const cv::Point> grid, cv::Size stride) {
-    std::vector<Scored> coarse = scored(window, grid);
-    std::vector<cv::Point> fine;
-    for (int peak = 0; peak < kPeaks && !coarse.empty(); ++peak) {
-      const cv::Point top = std::ranges::max(coarse, {}, &Scored::score).place;
-      fine.push_back(top);
-      append_places((within(stride.width / 2, stride.height / 2) + top) & window.places(), fine);
-      std::erase_if(
-          coarse, [&](const Scored& other) { return within(stride.width, stride.height).contains(other.place - top); });
-    }
+    const std::vector<cv::Point> peaks = peaks_of(scored(window, grid), stride, kPeaks);
+    std::vector<cv::Point> fine = {peaks.front()};
+    for (const cv::Point peak : peaks)
+      append_places((within(stride.width / 2, stride.height / 2) + peak) & window.places(), fine);
     return best_of(window, fine);
   }
 
   StruckSvm svm_;
   std::optional<FeatureLayout> layout_;
   Samples candidates_{kChunk};
+  int frames_learned_ = 0;
 };
 
 }  // namespace

@@ -10,7 +10,10 @@ namespace egotrack {
 constexpr int kHaarFeatures = 192;                       // Of the brightness, as in STRUCK.
 constexpr int kStruckFeatures = kHaarFeatures + 3 * 16;  // And the mean colour of 16 cells.
 // Of Y, Cr and Cb in those means. Clothes differ far less in Cr and Cb than they do in brightness.
-constexpr std::array kColourWeights = {0.5, 4.0, 4.0};
+constexpr std::array kColourWeights = {1.0, 8.0, 8.0};
+// The Haar features are scaled to this length, or less if theirs is not well above that of noise.
+constexpr float kHaarLength = 2.2F;
+constexpr float kHaarNoise = 0.2F;
 
 // The feature vectors of some boxes, with each feature's values side by side.
 class Samples {

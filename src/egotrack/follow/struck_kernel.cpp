@@ -43,6 +43,7 @@ void haar_features(const cv::Mat& integral, const FeatureLayout& layout, std::sp
     }
 
     int next = 0;
+    Vector energy = hn::Set(floats, kHaarNoise * kHaarNoise);
     for (int feature = 0; feature < kStruckFeatures; ++feature) {
       Vector value = hn::Zero(floats);
       for (; next < layout.ends[feature]; ++next) {
@@ -54,6 +55,13 @@ void haar_features(const cv::Mat& integral, const FeatureLayout& layout, std::sp
         value = hn::MulAdd(hn::ConvertTo(floats, sum), hn::Set(floats, weight), value);
       }
       hn::StoreU(value, floats, samples.feature(feature) + samples.count + first);
+      if (feature < kHaarFeatures) energy = hn::MulAdd(value, value, energy);
+    }
+
+    const Vector gain = hn::Div(hn::Set(floats, kHaarLength), hn::Sqrt(energy));
+    for (int feature = 0; feature < kHaarFeatures; ++feature) {
+      float* values = samples.feature(feature) + samples.count + first;
+      hn::StoreU(hn::Mul(hn::LoadU(floats, values), gain), floats, values);
     }
   }
   samples.count += static_cast<int>(places.size());

@@ -1,9 +1,11 @@
 #include <gtest/gtest.h>
 
+#include <opencv2/core/utility.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "egotrack/motion/box_flow.h"
 #include "egotrack/motion/camera_motion.h"
+#include "egotrack/motion/resample.h"
 
 namespace egotrack {
 namespace {
@@ -22,6 +24,7 @@ cv::Mat texture(cv::Size size, int seed) {
 
 // The middle of a wide scene, after it has moved.
 Picture filmed(const Motion& motion) {
+  cv::setNumThreads(0);  // As in the program.
   static const cv::Mat scene = texture({1600, 1000}, 1);
   const Motion all = Motion{.shift = {-480, -260}}.then(motion);
   Picture picture{.full_size = kSize};
@@ -74,6 +77,23 @@ TEST(CameraMotion, IsNoneAtACutInTheDarkAndInASliver) {
     const Picture dark{cv::Mat::zeros(size, CV_8UC3), size};
     EXPECT_LT(error(dark, dark, {}), 1e-9);
   }
+}
+
+TEST(Resampled, AgreesWithAWarpInsideAndAcrossTheEdges) {
+  cv::Mat ramp(90, 120, CV_8UC3);
+  ramp.forEach<cv::Vec3b>([](cv::Vec3b& pixel, const int* at) { pixel = cv::Vec3i(at[0], at[1], 7); });
+  cv::RNG random(5);
+  for (int trial = 0; trial < 200; ++trial) {
+    const Point step{random.uniform(0.4, 3.0), random.uniform(0.4, 3.0)};
+    const cv::Point origin(random.uniform(-12, 110), random.uniform(-12, 80));
+    const cv::Matx23d map(step.x, 0, origin.x + (step.x - 1) / 2, 0, step.y, origin.y + (step.y - 1) / 2);
+    cv::Mat warped;
+    cv::warpAffine(ramp, warped, map, {50, 40}, cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, cv::BORDER_REPLICATE);
+    const cv::Mat result = resampled(ramp, origin, step, {50, 40});
+    EXPECT_LE(cv::norm(result, warped, cv::NORM_INF), 5) << trial;  // The edge is repeated from up to a step inside.
+    EXPECT_LE(cv::norm(result, warped, cv::NORM_L1), 1.5 * 3 * 50 * 40) << trial;
+  }
+  EXPECT_EQ(resampled(ramp, {500, -500}, {1, 1}, {9, 9}).size(), cv::Size(9, 9));
 }
 
 TEST(BoxFlow, MeasuresGrowthWhileTheCameraTurns) {

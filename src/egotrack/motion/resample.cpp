@@ -5,17 +5,21 @@
 namespace egotrack {
 
 cv::Mat resampled(const cv::Mat& picture, cv::Point origin, Point step, cv::Size size) {
-  const cv::Rect wanted(origin, cv::Size(cvCeil(size.width * step.x) + 1, cvCeil(size.height * step.y) + 1));
-  const cv::Rect inside = wanted & cv::Rect({}, picture.size());
-  if (inside.empty()) return cv::Mat::zeros(size, picture.type());
+  // Only what lies in the picture is resized, and the rest is added at the smaller size.
+  const cv::Point first(cvCeil(-origin.x / step.x), cvCeil(-origin.y / step.y));
+  const cv::Point end(cvFloor((picture.cols - origin.x) / step.x), cvFloor((picture.rows - origin.y) / step.y));
+  const cv::Rect covered = cv::Rect(first, cv::Size(end - first)) & cv::Rect({}, size);
+  const cv::Rect source = cv::Rect(origin.x + cvRound(covered.x * step.x), origin.y + cvRound(covered.y * step.y),
+                                   cvCeil(covered.width * step.x), cvCeil(covered.height * step.y)) &
+                          cv::Rect({}, picture.size());
+  if (source.width < step.x || source.height < step.y) return cv::Mat::zeros(size, picture.type());
 
-  cv::Mat part = picture(inside), result;
-  if (inside != wanted) {
-    const cv::Point before = inside.tl() - wanted.tl(), after = wanted.br() - inside.br();
-    cv::copyMakeBorder(picture(inside), part, before.y, after.y, before.x, after.x, cv::BORDER_REPLICATE);
-  }
-  cv::resize(part, result, {}, 1 / step.x, 1 / step.y);
-  return result(cv::Rect({}, size));
+  cv::Mat part, result;
+  cv::resize(picture(source), part, {}, 1 / step.x, 1 / step.y);
+  part = part(cv::Rect({}, covered.size()) & cv::Rect({}, part.size()));
+  cv::copyMakeBorder(part, result, covered.y, size.height - covered.y - part.rows, covered.x,
+                     size.width - covered.x - part.cols, cv::BORDER_REPLICATE | cv::BORDER_ISOLATED);
+  return result;
 }
 
 }  // namespace egotrack
