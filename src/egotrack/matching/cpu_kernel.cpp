@@ -124,7 +124,7 @@ class MapMaker {
   void make(int level, int node) {
     const MapSize size = match_.pyramid.size(level);
     const int child_columns = match_.pyramid.size(level - 1).columns;
-    const Place offset = match_.pyramid.offset(level, node);
+    const MapPlace offset = match_.pyramid.offset(level, node);
     float* map = match_.map(level, node);
     for (int y = 0; y <= size.rows; ++y) {
       reach_.find(level, offset, y, runs_);

@@ -42,7 +42,7 @@ __device__ inline void multiply_add(const std::uint32_t (&patches)[2][2], const 
 class Strip {
  public:
   // Starts at `corner` of the pooled maps, which may be one place outside them.
-  __device__ Strip(const Batch& batch, int first_map, int child, Place corner)
+  __device__ Strip(const Batch& batch, int first_map, int child, MapPlace corner)
       : layout_(batch.first.pyramid.picture()), size_(batch.first.pyramid.size(1)), y_(corner.y) {
     const int g = threadIdx.x % warp_lanes / 4, t = threadIdx.x % 4, left = 2 * corner.x - 1;
     x_ = corner.x + 4 * t;

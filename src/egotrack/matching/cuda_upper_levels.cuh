@@ -11,7 +11,7 @@ namespace egotrack::upper_level {
 constexpr int threads = 128;
 
 // A place that is outside repeats its neighbour, which does not change the best.
-__device__ inline float pool(const float* map, MapSize size, Place centre) {
+__device__ inline float pool(const float* map, MapSize size, MapPlace centre) {
   float best = 0;
   for (int i = 0; i < 9; ++i) {
     const int x = min(max(centre.x + i % 3 - 1, 0), size.columns - 1);
@@ -27,10 +27,10 @@ __global__ void __launch_bounds__(threads) make_maps(Batch batch, int level) {
   const MapSize size = match.pyramid.size(level), below = match.pyramid.size(level - 1);
   const int node = blockIdx.y, index = blockIdx.x * threads + threadIdx.x;
   if (index >= size.area()) return;
-  const Place at{index % size.columns, index / size.columns};
+  const MapPlace at{index % size.columns, index / size.columns};
   const float* children = match.map(level - 1, 4 * node);
   const auto of = [&](int child) {
-    const Place pooled{at.x + shift_of(child).x, at.y + shift_of(child).y};
+    const MapPlace pooled{at.x + shift_of(child).x, at.y + shift_of(child).y};
     const float best = pool(children + child * below.area(), below, {2 * pooled.x, 2 * pooled.y});
     return size.contains(pooled) ? rectify(best) : 0;
   };

@@ -15,18 +15,18 @@
 
 namespace egotrack {
 
-struct Place {
+struct MapPlace {
   int x = 0, y = 0;
 };
 
 // Of a child from its parent's centre, in the parent's places.
-constexpr Place shift_of(int child) { return {(child & 1) * 2 - 1, (child & 2) - 1}; }
+constexpr MapPlace shift_of(int child) { return {(child & 1) * 2 - 1, (child & 2) - 1}; }
 
 struct MapSize {
   int columns = 0, rows = 0;
 
   constexpr int area() const { return columns * rows; }
-  constexpr bool contains(Place at) const { return at.x >= 0 && at.x < columns && at.y >= 0 && at.y < rows; }
+  constexpr bool contains(MapPlace at) const { return at.x >= 0 && at.x < columns && at.y >= 0 && at.y < rows; }
 };
 
 // The maps of one seed against one picture. Those of level 1 and above are stored, in one array of floats, level after
@@ -48,10 +48,10 @@ class Pyramid {
   constexpr int floats() const { return start(top_, 1); }
 
   // Of a node's centre from the seed's, in the places of its level.
-  constexpr Place offset(int level, int node) const {
-    Place offset;
+  constexpr MapPlace offset(int level, int node) const {
+    MapPlace offset;
     for (int up = 0; up < top_ - level; ++up) {
-      const Place shift = shift_of(node >> 2 * up);
+      const MapPlace shift = shift_of(node >> 2 * up);
       offset = {offset.x + shift.x * (2 << up), offset.y + shift.y * (2 << up)};
     }
     return offset;
@@ -78,7 +78,8 @@ constexpr float inner_weight = 0.5F, rim_weight = 0.933033F;
 constexpr float axis_weight(int at, int count) { return at == 0 || at == count - 1 ? rim_weight : inner_weight; }
 
 // A parent's value from its children's, pooled and rectified. The order of the additions is part of the result.
-constexpr float join(float top_left, float top_right, float bottom_left, float bottom_right, Place at, MapSize size) {
+constexpr float join(float top_left, float top_right, float bottom_left, float bottom_right, MapPlace at,
+                     MapSize size) {
   return ((top_left + top_right) + (bottom_left + bottom_right)) *
          (axis_weight(at.x, size.columns) * axis_weight(at.y, size.rows));
 }

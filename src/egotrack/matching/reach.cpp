@@ -19,7 +19,7 @@ Reach::Reach(const Pyramid& pyramid, std::span<const std::uint8_t> mask) : pyram
   }
 }
 
-void Reach::find(int level, Place offset, int y, std::vector<Run>& runs) const {
+void Reach::find(int level, MapPlace offset, int y, std::vector<Run>& runs) const {
   runs.clear();
   const int depth = pyramid_.top() - level, scale = 1 << depth;
   const int row = ((y - offset.y + scale / 2) >> depth) + 1;

@@ -21,7 +21,7 @@ class Reach {
 
   // Replaces `runs` with those in row y of a node's map, left to right. Level 1 has one row more above than it needs
   // itself, because the pooling below it carries a row over.
-  void find(int level, Place offset, int y, std::vector<Run>& runs) const;
+  void find(int level, MapPlace offset, int y, std::vector<Run>& runs) const;
 
  private:
   Pyramid pyramid_;

@@ -49,10 +49,10 @@ Patch quantise(Bytes block) {
 Seed cut_seed(const Descriptor& picture, int left, int top, int side) {
   if (side != 64 && side != 32) throw std::invalid_argument("a seed's side is 64 or 32, got " + std::to_string(side));
   const Pyramid pyramid(picture.layout, side);
-  const Place centre{(left >> 1) + side / 4, (top >> 1) + side / 4};
+  const MapPlace centre{(left >> 1) + side / 4, (top >> 1) + side / 4};
   Seed seed{.side = side};
   for (int patch = 0; patch < pyramid.maps(0); ++patch) {
-    const Place offset = pyramid.offset(0, patch);
+    const MapPlace offset = pyramid.offset(0, patch);
     seed.patches.push_back(quantise(cut_block(picture, centre.x + offset.x - 2, centre.y + offset.y - 2)));
   }
   return seed;

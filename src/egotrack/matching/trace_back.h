@@ -37,7 +37,7 @@ struct SeedSearch {
   constexpr float* map(int level, int node) const { return maps + pyramid.start(level, node); }
 
   // Level 0 is not stored. This is a value of it, but for the patch's own norm.
-  EGOTRACK_HOST_DEVICE float correlate(int patch, Place at) const {
+  EGOTRACK_HOST_DEVICE float correlate(int patch, MapPlace at) const {
     const CellLayout layout = pyramid.picture();
     const int place = layout.place(at.x, at.y);
     int sum = patches[patch].flat_product;
@@ -51,13 +51,13 @@ struct SeedSearch {
   }
 
   // The best of a node's 3x3 places around `centre`. The centre wins a tie, so that flat patches stay where they are.
-  EGOTRACK_HOST_DEVICE Place best_near(int level, int node, Place centre) const {
+  EGOTRACK_HOST_DEVICE MapPlace best_near(int level, int node, MapPlace centre) const {
     const MapSize size = pyramid.size(level);
     const float* stored = level > 0 ? map(level, node) : nullptr;
-    Place best;
+    MapPlace best;
     float most = -1;
     for (int i = 4; i < 4 + 9; ++i) {
-      const Place at{centre.x + i % 3 - 1, centre.y + i % 9 / 3 - 1};
+      const MapPlace at{centre.x + i % 3 - 1, centre.y + i % 9 / 3 - 1};
       if (!size.contains(at)) continue;
       const float fit = stored ? stored[at.y * size.columns + at.x] : correlate(node, at);
       if (fit > most) most = fit, best = at;
@@ -70,7 +70,7 @@ struct SeedSearch {
 // from the window's centre. They are whole numbers of cells, so the order of adding does not matter.
 struct Landings {
   int count = 0;
-  Place p, q;
+  MapPlace p, q;
   int p_dot_p = 0, p_dot_q = 0;
 
   constexpr void operator+=(const Landings& other) {
@@ -82,22 +82,22 @@ struct Landings {
   }
 };
 
-EGOTRACK_HOST_DEVICE inline Landings trace_back(const SeedSearch& match, Place window, int patch) {
+EGOTRACK_HOST_DEVICE inline Landings trace_back(const SeedSearch& match, MapPlace window, int patch) {
   const int top = match.pyramid.top();
-  Place at = window;
+  MapPlace at = window;
   for (int level = top - 1; level >= 0; --level) {
     const int node = patch >> 2 * level;
-    const Place pooled{at.x + shift_of(node).x, at.y + shift_of(node).y};
+    const MapPlace pooled{at.x + shift_of(node).x, at.y + shift_of(node).y};
     if (!match.pyramid.size(level + 1).contains(pooled)) return {};
     at = match.best_near(level, node, {2 * pooled.x, 2 * pooled.y});
   }
-  const Place p = match.pyramid.offset(0, patch), q{at.x - (window.x << top), at.y - (window.y << top)};
+  const MapPlace p = match.pyramid.offset(0, patch), q{at.x - (window.x << top), at.y - (window.y << top)};
   return {1, p, q, p.x * p.x + p.y * p.y, p.x * q.x + p.y * q.y};
 }
 
 // A peak, as a back end finds it.
 struct Trace {
-  Place window;
+  MapPlace window;
   float fit = 0;  // The top map's value.
   Landings landings;
 };
@@ -106,8 +106,8 @@ struct Trace {
 constexpr int peak_radius = 2, peak_side = 2 * peak_radius + 1, windows_near_peak = peak_side * peak_side;
 constexpr float ruled_out = -1;
 
-constexpr void rule_out(float* fits, MapSize grid, Place peak, int near) {
-  const Place at{peak.x + near % peak_side - peak_radius, peak.y + near / peak_side - peak_radius};
+constexpr void rule_out(float* fits, MapSize grid, MapPlace peak, int near) {
+  const MapPlace at{peak.x + near % peak_side - peak_radius, peak.y + near / peak_side - peak_radius};
   if (grid.contains(at)) fits[at.y * grid.columns + at.x] = ruled_out;
 }
 
