@@ -4,15 +4,18 @@
 
 #include "egotrack/core/errors.h"
 #include "egotrack/follow/made_walks.h"
+#include "egotrack/models/model_store.h"
 
 namespace egotrack {
 namespace {
 
+constexpr const char* kStandardModels = "../shared/models";
 const Box kPicture = Box::whole(MadeWalk::kSize.width, MadeWalk::kSize.height);
 
 std::vector<Followed> followed(const MadeWalk& walk, const std::string& learner, const FollowOptions& options = {},
                                int first = 0) {
-  return follow_target(walk.recording(), walk, {first, walk.truth(first)}, learner_named(learner, {}), options);
+  const LearnerSetup setup{.models = [] { return open_models(kStandardModels); }};
+  return follow_target(walk.recording(), walk, {first, walk.truth(first)}, learner_named(learner, setup), options);
 }
 
 struct Outcome {
@@ -57,6 +60,7 @@ class Scenarios : public testing::TestWithParam<std::tuple<std::string, int>> {}
 
 TEST_P(Scenarios, FollowsTellsAbsenceAndFindsAgain) {
   const auto& [learner, scenario] = GetParam();
+  if (learner == "neural" && !std::filesystem::exists(kStandardModels)) GTEST_SKIP() << "needs " << kStandardModels;
   const MadeWalk walk(kScenarios[scenario].walk);
   const Outcome outcome = outcome_of(walk, followed(walk, learner));
   EXPECT_GT(outcome.found, 0.75);
@@ -69,7 +73,8 @@ std::string scenario_name(const testing::TestParamInfo<Scenarios::ParamType>& in
 }
 
 INSTANTIATE_TEST_SUITE_P(EgoTracker, Scenarios,
-                         testing::Combine(testing::Values("struck", "meem"), testing::Range<int>(0, kScenarios.size())),
+                         testing::Combine(testing::Values("struck", "meem", "neural"),
+                                          testing::Range<int>(0, kScenarios.size())),
                          scenario_name);
 
 TEST(EgoTracker, WithItsSwitchesOffNeverTellsAbsence) {

@@ -6,33 +6,27 @@
 #include "egotrack/follow/neural_lookout.h"
 #include "egotrack/follow/neural_pictures.h"
 #include "egotrack/follow/neural_trail.h"
+#include "egotrack/follow/neural_verdicts.h"
 #include "egotrack/models/face_networks.h"
 #include "egotrack/models/model_files.h"
 
 namespace egotrack {
 namespace {
 
-// Likenesses, where a stranger's is about 0 and the target's about 1.
-constexpr double kUnlike = 0.15;     // Below this, what is being followed is not the target.
-constexpr double kPlausible = 0.35;  // Enough for what has been followed without a break.
-constexpr double kEven = 0.45;       // Speaks neither for a find nor against it.
-constexpr double kRegained = 0.6;    // Enough for a lost target, on probation.
-constexpr double kCertain = 0.85;
-constexpr double kClearlyBetter = 0.15, kSmoothCredit = 0.6;
-
-// Sums of likeness above kEven, over the looks of a probation.
-constexpr double kFailed = -0.3, kCredible = 0.25, kPassed = 0.7;
-
 constexpr float kFaint = 0.25F, kUnsteady = 0.35F, kSteady = 0.45F;  // VitTrack's confidences.
 constexpr float kWeakDetection = 0.25F, kFairDetection = 0.4F, kStrongDetection = 0.6F;
 constexpr double kDetectorWeight = 0.6;               // Of a strong detection's box, against VitTrack's.
-constexpr double kSeldom = 0.3, kNearlyAlways = 0.8;  // Shares of the checks at which the detector finds the target.
-constexpr double kGone = 0.25, kWhole = 0.75;         // Shares of a box that are in the picture.
-constexpr double kSameIou = 0.4, kJumpIou = 0.15;
+constexpr double kSeldom = 0.3, kNearlyAlways = 0.8;  // Shares of the checks at which the detector finds the target,
+constexpr double kDetectionRateStep = 0.1;            // and how fast that share moves.
+constexpr double kGone = 0.25, kHalf = 0.5, kWhole = 0.75, kUncut = 0.97;  // Shares of a box that are in the picture.
+constexpr double kJumpIou = 0.15, kSameIou = 0.4, kSameCropIou = 0.7;
+constexpr double kCovering = 0.3, kMostlyOne = 0.5;  // Overlaps of two people's boxes.
+constexpr double kSmoothCredit = 0.6;
+constexpr double kSmallestSide = 4;
 constexpr double kMaxDoubtS = 1, kSettlingS = 5, kFreshlyLostS = 3, kMaxTangleS = 4;
 constexpr int kMaxLooks = 4;  // At other people, in one frame.
 
-constexpr Pace kAlarmedCheck{0.09, 2}, kCheck{0.19, 2}, kCalmCheck{0.3, 3};
+constexpr Pace kAlarmedCheck{0.09, 2}, kCheck{0.19, 2}, kCalmCheck{0.3, 3}, kBackwardCheck{0.12, 2};
 constexpr Pace kNeighbours{0.5, 6}, kCensus{2, 24}, kProbationCensus{0.5, 6}, kFaceLesson{1, 15}, kScan{0, 3};
 
 // The share of the smaller box that the other covers.
@@ -40,16 +34,15 @@ double overlap(const Box& a, const Box& b) { return intersection(a, b).area() / 
 
 // Whether the other is near enough to the camera to hide the target, or to be taken for it.
 bool is_level_with(const Box& other, const Box& target) {
-  return other.height > 0.6 * target.height && other.bottom() > target.bottom() - 0.25 * target.height;
+  return other.height > 0.6 * target.height && other.bottom() > target.bottom() - target.height / 4;
 }
 
-// Less is asked of a find that is where the target should be, and more of one that is not. Time wears that off.
-double needed_to_regain(const Box& box, const Box& expected, double lost_s) {
-  const Point at = box.centre(), due = expected.centre();
-  const double off = std::hypot(at.x - due.x, at.y - due.y) / (expected.side() * (0.7 + lost_s));
-  const double resized = std::abs(std::log(box.height / expected.height));
-  const double surprise = 1 - std::exp(-off * off / 2 - resized * resized);
-  return kRegained + std::lerp(-0.15, 0.25, surprise) * std::exp(-lost_s / 4);
+std::vector<Detection> apart_from(const Box& target, std::vector<Detection> people, int limit) {
+  std::erase_if(people, [&](const Detection& one) {
+    return one.score < kWeakDetection || overlap(one.box, target) > kMostlyOne;
+  });
+  people.resize(std::min<int>(people.size(), limit));
+  return people;
 }
 
 class Neural : public Learner {
@@ -124,7 +117,7 @@ class Neural : public Learner {
     // With the gate off, the loop asks for this whatever the verdict was.
     if (place.present == false) lesson_ = Lesson{senses_.look_at(picture(), {visible}), true};
     if (!lesson_) return;
-    if (visible.area() > 0.97 * place.box.area()) clear_size_ = {visible.width, visible.height};
+    if (visible.area() > kUncut * place.box.area()) clear_size_ = {visible.width, visible.height};
     if (lesson_->renews_pattern) pattern_ = VitTrack::pattern_of(picture(), visible);
     if (!probation_ && !tangled_s_) memory_.remember(lesson_->look, view.elapsed_s);
   }
@@ -138,9 +131,13 @@ class Neural : public Learner {
     Look look;
     bool renews_pattern = false;  // Only a box that the detector placed does, as VitTrack's own would drift.
   };
-  // A find is reported at once, but is not learned from, and can be taken back, until more evidence has come in.
-  struct Probation {
-    double since_s = 0, evidence = 0;
+  // What the detector and the embedders make of the place that VitTrack has followed to.
+  struct Closely {
+    std::optional<Detection> detected;
+    Examined own;
+    std::vector<Detection> neighbours;
+    bool crowded = false;  // One of them covers part of it.
+    bool whole = false;    // It is in the picture.
   };
 
   const Picture& picture() const { return view_.picture; }
@@ -159,7 +156,9 @@ class Neural : public Learner {
     VitTrack::Match match = narrow_.find(picture, pattern, about);
     if (match.confidence < kUnsteady)
       match = std::ranges::max(match, wide_.find(picture, first_pattern_, about), {}, &VitTrack::Match::confidence);
-    return {uncut(match.box, expected, picture), match.confidence};
+    const Box box = Box::around(match.box.centre(), std::max(match.box.width, kSmallestSide),
+                                std::max(match.box.height, kSmallestSide));
+    return {uncut(box, expected, picture), match.confidence};
   }
 
   // The face costs more than the clothes, so one that has been followed without doubt is looked at only now and then.
@@ -171,13 +170,6 @@ class Neural : public Learner {
     return {look, memory_.likeness(look)};
   }
 
-  static std::vector<Detection> apart_from(const Box& target, std::vector<Detection> people, int limit) {
-    std::erase_if(people,
-                  [&](const Detection& one) { return one.score < kWeakDetection || overlap(one.box, target) > 0.5; });
-    people.resize(std::min<int>(people.size(), limit));
-    return people;
-  }
-
   // VitTrack always finds something, so a box that has leapt is believed no more than a find is.
   Place after_jump(const VitTrack::Match& match, const Box& expected) {
     const Box visible = intersection(match.box, picture().whole());
@@ -187,53 +179,69 @@ class Neural : public Learner {
     return report(match.box, false);
   }
 
-  // Asks the detector and the memory whether VitTrack still has the target.
-  Place check(const VitTrack::Match& match) {
+  Closely look_closely(const VitTrack::Match& match) {
     const Box visible = intersection(match.box, picture().whole());
-    if (senses_.part() == Senses::Part::unknown && view_.elapsed_s < kSettlingS)
-      senses_.settle_on(picture(), visible, false);
     const std::vector<Detection> around = senses_.detect_around(picture(), match.box);
     const Detection* detected = detection_at(around, visible, kSameIou);
-    const Examined own = examine(detected ? *detected : Detection{visible}, !probation_ && likeness_ > kPlausible);
-    likeness_ = own.likeness;
-
-    std::vector<Detection> neighbours;
-    std::ranges::copy_if(around, std::back_inserter(neighbours), [&](const Detection& one) {
-      return &one != detected && one.score >= kWeakDetection && is_level_with(one.box, visible);
-    });
-    const bool crowded =
-        std::ranges::any_of(neighbours, [&](const Detection& one) { return overlap(one.box, own.look.box) > 0.3; });
+    Closely seen{.own = examine(detected ? *detected : Detection{visible}, !probation_ && likeness_ > kPlausible),
+                 .whole = visible_share(match.box, picture()) > kWhole};
+    if (detected) seen.detected = *detected;
+    for (const Detection& one : around) {
+      if (&one == detected || one.score < kWeakDetection || !is_level_with(one.box, visible)) continue;
+      seen.neighbours.push_back(one);
+      seen.crowded = seen.crowded || overlap(one.box, seen.own.look.box) > kCovering;
+    }
     // A few pixels say little about clothes, so a small figure that is followed smoothly and alone is given credit.
-    if (detected && neighbours.empty() && match.confidence > kSteady)
-      likeness_ += kSmoothCredit * (1 - own.look.clothes_quality);
-    if (crowded) tangled_s_ = view_.elapsed_s;
-    if (const auto better = best_of_others(neighbours, own.look.box))
-      if (const auto place = take_up(*better)) return *place;
-    if (tangled_s_ && !crowded && (likeness_ > kCertain || view_.elapsed_s - *tangled_s_ > kMaxTangleS))
+    if (detected && seen.neighbours.empty() && match.confidence > kSteady)
+      seen.own.likeness += kSmoothCredit * (1 - seen.own.look.clothes_quality);
+    return seen;
+  }
+
+  // Asks the detector and the memory whether VitTrack still has the target.
+  Place check(const VitTrack::Match& match) {
+    if (senses_.part() == Senses::Part::unknown && view_.elapsed_s < kSettlingS)
+      senses_.settle_on(picture(), intersection(match.box, picture().whole()), false);
+    const Closely seen = look_closely(match);
+    likeness_ = seen.own.likeness;
+    if (const auto better = best_of_others(seen.neighbours, seen.own.look.box))
+      if (auto place = take_up(*better)) return *place;
+
+    weigh_doubts(seen);
+    if (probation_ && probation_->failed()) return lose(match.box);
+    if (likeness_ >= needed_to_keep(seen, match.confidence)) return confirm(match.box, seen);
+    const bool may_be = (likeness_ > kUnlike || !seen.whole) && (seen.detected || match.confidence > kFaint);
+    return may_be && view_.elapsed_s - recognised_s_ < kMaxDoubtS ? report(match.box, false) : lose(match.box);
+  }
+
+  void weigh_doubts(const Closely& seen) {
+    if (seen.crowded) {
+      tangled_s_ = view_.elapsed_s;
+    } else if (tangled_s_ && (likeness_ > kCertain || view_.elapsed_s - *tangled_s_ > kMaxTangleS)) {
       tangled_s_.reset();
-    calm_ = likeness_ > kCertain && neighbours.empty() && !probation_;
-
-    const bool whole = visible_share(match.box, picture()) > kWhole;
-    if (probation_ && whole && !crowded) {
-      probation_->evidence += likeness_ - kEven;
-      if (probation_->evidence < kFailed) return lose(match.box);
-      if (probation_->evidence > kPassed) probation_.reset();
     }
-    const bool missed = !detected && detection_rate_ >= kSeldom;
-    if (likeness_ < (!detected && match.confidence < kFaint ? kCertain : missed ? kRegained : kPlausible)) {
-      const bool holds = (likeness_ > kUnlike || !whole) && (detected || match.confidence > kFaint);
-      return holds && view_.elapsed_s - recognised_s_ < kMaxDoubtS ? report(match.box, false) : lose(match.box);
-    }
+    calm_ = likeness_ > kCertain && seen.neighbours.empty() && !probation_;
+    if (!probation_ || !seen.whole || seen.crowded) return;
+    probation_->add(likeness_);
+    if (probation_->passed()) probation_.reset();
+  }
 
-    const double trust = detected ? ramp(detected->score, kWeakDetection, kStrongDetection) : 0;
+  double needed_to_keep(const Closely& seen, float confidence) const {
+    if (seen.detected) return kPlausible;
+    if (confidence < kFaint) return kCertain;
+    return detection_rate_ < kSeldom ? kPlausible : kRegained;
+  }
+
+  Place confirm(const Box& followed, const Closely& seen) {
     // A box that slides off its target takes the memory with it, so one that can be detected is learned only then.
-    const bool placed = detected && detected->score >= kFairDetection;
-    if (whole && !crowded && (placed || (detected && likeness_ > kRegained) || detection_rate_ < kSeldom))
-      lesson_ = Lesson{own.look, placed};
-    if (whole && likeness_ > kCertain) detection_rate_ = std::lerp(detection_rate_, placed, 0.1);
-    if (!detected) return report(match.box, true);
-    const Box box = between(match.box, uncut(detected->box, match.box, picture()), kDetectorWeight * trust);
-    trail_.spread_correction(match.box, box);
+    const bool placed = seen.detected && seen.detected->score >= kFairDetection;
+    const bool teaches = placed || (seen.detected && likeness_ > kRegained) || detection_rate_ < kSeldom;
+    if (teaches && seen.whole && !seen.crowded) lesson_ = Lesson{seen.own.look, placed};
+    if (seen.whole && likeness_ > kCertain) detection_rate_ = std::lerp(detection_rate_, placed, kDetectionRateStep);
+    if (!seen.detected) return report(followed, true);
+
+    const double weight = kDetectorWeight * ramp(seen.detected->score, kWeakDetection, kStrongDetection);
+    const Box box = between(followed, uncut(seen.detected->box, followed, picture()), weight);
+    trail_.spread_correction(followed, box);
     return report(box, true);
   }
 
@@ -259,7 +267,7 @@ class Neural : public Learner {
     std::vector<Detection> found, by_pattern;
     if (senses_.part() != Senses::Part::unknown) found = lookout_.sweep(view_, search, lost_s);
     found.resize(std::min<int>(found.size(), kMaxLooks));
-    if (lost_s < kFreshlyLostS && visible_share(search.expected, picture()) > 0.5 &&
+    if (lost_s < kFreshlyLostS && visible_share(search.expected, picture()) > kHalf &&
         checking_.take_turn(view_, kCheck)) {
       by_pattern = lookout_.glance(view_, search.expected, pattern_);
     } else if (detection_rate_ < kSeldom || (detection_rate_ < kNearlyAlways && scanning_.take_turn(view_, kScan))) {
@@ -275,14 +283,15 @@ class Neural : public Learner {
   std::optional<Place> take_up(Examined find) {
     const std::vector<Detection> around = senses_.detect_around(picture(), find.look.box);
     const Detection* closer = detection_at(around, find.look.box, kSameIou);
-    if (closer && iou(closer->box, find.look.box) < 0.7) find = examine(*closer);
+    if (closer && iou(closer->box, find.look.box) < kSameCropIou) find = examine(*closer);
     if (find.likeness < (closer || detection_rate_ < kSeldom ? kPlausible : kCertain)) return {};
     const Box box = closer ? closer->box : find.look.box;
     const VitTrack::Pattern pattern = closer ? VitTrack::pattern_of(picture(), box) : pattern_;
 
-    int steps = 0;
+    Chore checking_back;
+    checking_back.done(view_);
     const auto path = trail_.retrace(box, find.likeness, [&](const View& earlier, const Box& expected) {
-      return step_back(earlier.picture, pattern, expected, ++steps % 4 == 0);
+      return step_back(earlier.picture, pattern, expected, checking_back.take_turn(earlier, kBackwardCheck));
     });
     if (!path) {
       memory_.remember_stranger(find.look);
@@ -290,7 +299,7 @@ class Neural : public Learner {
       return {};
     }
     give_up();
-    probation_ = Probation{trail_.fill_in(*path), find.likeness - kEven};
+    probation_.emplace(trail_.fill_in(*path)).add(find.likeness);
     pattern_ = pattern;
     likeness_ = find.likeness;
     calm_ = false;
@@ -310,7 +319,7 @@ class Neural : public Learner {
 
   // Takes back what was reported without good reason of the box that is being followed.
   void give_up() {
-    if (probation_ && probation_->evidence < kCredible) trail_.take_back(probation_->since_s);
+    if (probation_ && !probation_->credible()) trail_.take_back(probation_->since_s());
     trail_.take_back_strays();
     probation_.reset();
   }

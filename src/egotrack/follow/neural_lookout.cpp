@@ -7,7 +7,8 @@ namespace {
 
 constexpr Pace kSweep{0.25, 3}, kPatientSweep{0.5, 6}, kSweepAnywhere{0.8, 9};
 constexpr double kLongLostS = 10, kDismissedS = 1, kSizeLastsS = 1.5;
-constexpr double kUsualShare = 0.3;
+constexpr double kSamePlaceIou = 0.55;
+constexpr double kUsualShare = 0.3;  // Of the picture's side: the height of a target whose size is unknown.
 constexpr double kMinDetectorSide = 224, kMaxDetectorSide = 320;  // For a whole picture. Small targets take tiles.
 constexpr double kMaxTileSide = 384;
 constexpr int kCloserEach = 3;  // Some sweeps are for a target that has shrunk.
@@ -37,7 +38,7 @@ void Lookout::dismiss(const View& view, const Box& box) { dismissed_.push_back({
 std::vector<Detection> Lookout::without_dismissed(std::vector<Detection> found) {
   std::erase_if(found, [&](const Detection& one) {
     const auto same =
-        std::ranges::find_if(dismissed_, [&](const Dismissed& old) { return iou(old.box, one.box) > 0.55; });
+        std::ranges::find_if(dismissed_, [&](const Dismissed& old) { return iou(old.box, one.box) > kSamePlaceIou; });
     if (same == dismissed_.end()) return false;
     same->box = one.box;
     return true;
@@ -52,7 +53,7 @@ std::vector<Detection> Lookout::detect(const View& view, const Box& region, doub
                                 std::min(needed, 2 * view.picture.scale()));
   const double side = kMaxTileSide / scale;
   Box tile = tile_of(region, side, sweeps_);
-  if (sweeps_ % 2 == 0) {
+  if (sweeps_ % 2 == 0) {  // Every other tile lies where the target is expected.
     tile.left = std::clamp(expected.centre().x - tile.width / 2, region.left,
                            std::max(region.right() - tile.width, region.left));
     tile.top = std::clamp(expected.centre().y - tile.height / 2, region.top,
@@ -63,6 +64,7 @@ std::vector<Detection> Lookout::detect(const View& view, const Box& region, doub
   std::erase_if(found, [&](const Detection& one) {
     return one.score < kMinDetectorScore || one.box.height * kMaxSizeChange < height;
   });
+  // Only the first few are examined: the near ones, of the right size, that are surely people.
   std::ranges::stable_sort(found, {}, [&](const Detection& one) {
     return std::hypot(one.box.centre().x - expected.centre().x, one.box.centre().y - expected.centre().y) /
                whole.side() +
@@ -84,8 +86,8 @@ std::vector<Detection> Lookout::sweep(const View& view, const WideSearch& search
 }
 
 std::vector<Detection> Lookout::census(const View& view, const Box& target) {
-  const double reach = 2 * kMaxDetectorSide / senses_->smallest_height() * target.height;
-  const Box region = intersection(Box::around(target.centre(), reach / 2, reach / 2), view.picture.whole());
+  const double side = kMaxDetectorSide / senses_->smallest_height() * target.height;
+  const Box region = intersection(Box::around(target.centre(), side, side), view.picture.whole());
   return region.empty() ? std::vector<Detection>{} : detect(view, region, target.height, target);
 }
 

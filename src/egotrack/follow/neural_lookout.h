@@ -19,7 +19,8 @@ class Chore {
  public:
   // Whether it is due. If so, it counts as done.
   bool take_turn(const View& view, Pace pace) {
-    if (view.elapsed_s - done_s_ < pace.seconds || std::abs(view.frame - done_frame_) < pace.frames) return false;
+    if (std::abs(view.elapsed_s - done_s_) < pace.seconds || std::abs(view.frame - done_frame_) < pace.frames)
+      return false;
     done(view);
     return true;
   }

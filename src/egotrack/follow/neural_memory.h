@@ -43,7 +43,7 @@ class Gallery {
 // The target's clothes and face, and the clothes of those who were seen beside it and so are someone else.
 class TargetMemory {
  public:
-  // About 1 for the target and 0 for a stranger. Both ends are measured on this footage, with these weights.
+  // About 1 for the target and 0 or less for a stranger. Both ends are measured on this footage, with these weights.
   // The target and a stranger or the background must have been remembered.
   double likeness(const Look& look) const;
 

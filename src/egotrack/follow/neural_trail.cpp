@@ -8,6 +8,7 @@ namespace {
 constexpr std::size_t kMaxBytes = 80'000'000, kMinFrames = 8, kMaxFrames = 90;
 constexpr double kMaxHiddenS = 1.5;
 constexpr double kStrayIou = 0.4, kSamePathIou = 0.3;
+constexpr double kSharedAtOnce = 0.5;  // Of a correction: VitTrack errs partly from the first frame after a check.
 constexpr double kBetterLikeness = 0.05;
 constexpr double kWhollyAcross = 0.9, kWhollyDown = 0.7;  // Shares in view. Someone near is often cut at the knees.
 
@@ -109,7 +110,8 @@ void Trail::spread_correction(const Box& before, const Box& after) {
     const Box corrected = Box::around(
         {box.centre().x + after.centre().x - before.centre().x, box.centre().y + after.centre().y - before.centre().y},
         box.width * after.width / before.width, box.height * after.height / before.height);
-    change(at, between(box, corrected, std::lerp(0.5, 1, static_cast<double>(at - sure) / (latest() - sure))));
+    change(at,
+           between(box, corrected, std::lerp(kSharedAtOnce, 1, static_cast<double>(at - sure) / (latest() - sure))));
   }
 }
 
