@@ -16,6 +16,8 @@ constexpr int kSampleStep = 2;                            // Cells between the s
 constexpr double kPositiveOverlap = 0.9, kNegativeOverlap = 0.5;
 constexpr float kFailureScore = -0.7F;  // A frame with no better place changes neither the box nor the model.
 constexpr int kFramesPerSnapshot = 50;
+constexpr double kWrongSize = 1.5, kSizeStep = 1.1, kFreshSizeStep = 1.15;
+constexpr float kSizePull = 0.3F;  // In steps a frame, for each unit by which the larger box outscores the smaller.
 
 // The places within so many cells of a box's own.
 cv::Rect within(int cells) { return {-cells, -cells, 2 * cells + 1, 2 * cells + 1}; }
@@ -40,8 +42,9 @@ class Meem : public Learner {
     return std::max(cvRound(full * std::min(kTargetPixels / target.side(), 1.0)), kLeastLongSide);
   }
 
+  // Training puts the target at 1 and its background at -1 in any video, so these need not follow the usual score.
   Thresholds thresholds(float /*usual_score*/) const override {
-    return {.keep = -0.5F, .learn = -0.4F, .regain = -0.4F, .regain_anywhere = 0.1F};
+    return {.keep = -0.6F, .learn = -0.4F, .regain = -0.5F, .regain_anywhere = -0.15F};
   }
 
   float start(const View& view, const Box& target) override {
@@ -52,7 +55,7 @@ class Meem : public Learner {
     const CellMap map = map_of(view, target, places);
     std::vector<Sample> samples = samples_of(map, -places.tl(), std::max(cvRound(reach() / 2), 1));
     for (Sample& sample : samples) sample.weight = 1;
-    experts_.live().train(samples, map.runs());
+    train(view, target, map, std::move(samples));
     experts_.take_snapshot();
     return 1;  // The margin, on which training puts the target.
   }
@@ -66,23 +69,26 @@ class Meem : public Learner {
   Place search_wide(const View& view, const WideSearch& search) override {
     if (search.region.empty()) return {.score = -1};
     const Box box = Box::around(search.region.centre(), search.size.width, search.size.height);
-    Place best = best_in(view, box, places_in(search.region, box) | within(1));
-    if (best.score > kFailureScore) {
-      const Box found = best.box;
-      for (const double factor : {1 / 1.15, 1.15}) {
-        const Place other = best_in(view, found.grown(factor), within(2));
-        if (other.score > best.score) best = other;
-      }
-    }
-    return best;
+    return best_in(view, box, places_in(search.region, box) | within(1));
+  }
+
+  Place with_best_size(const View& view, Place place, bool afresh) override {
+    if (place.score <= kFailureScore) return place;
+    const double step = afresh ? kFreshSizeStep : kSizeStep;
+    const Place smaller = best_in(view, place.box.grown(1 / step), within(1));
+    const Place larger = best_in(view, place.box.grown(step), within(1));
+    if (afresh) return std::ranges::max({place, smaller, larger}, {}, &Place::score);
+    place.box = place.box.grown(std::pow(step, std::clamp(kSizePull * (larger.score - smaller.score), -0.5F, 0.5F)));
+    return place;
   }
 
   void learn(const View& view, const Place& place) override {
     if (place.score <= kFailureScore) return;
     if (++frames_learned_ % kFramesPerSnapshot == 0) experts_.take_snapshot();
     const CellMap map = map_of(view, place.box, within(kSearchCells));
-    const std::vector<Sample> samples = samples_of(map, {kSearchCells, kSearchCells}, kSampleStep);
-    if (place.score <= 1 || !is_known(samples, map.runs())) experts_.live().train(samples, map.runs());
+    std::vector<Sample> samples = samples_of(map, {kSearchCells, kSearchCells}, kSampleStep);
+    if (place.score > 1 && is_known(samples, map.runs())) return;
+    train(view, place.box, map, std::move(samples));
   }
 
   int support_vectors() const override { return experts_.live().prototypes().size(); }
@@ -107,16 +113,27 @@ class Meem : public Learner {
   Place best_in(const View& view, const Box& box, cv::Rect places) const {
     std::vector<float> weights(experts_.live().weights().size());
     float bias = 0;
+    const float share = 1.0F / experts_.size();
     for (int expert = 0; expert < experts_.size(); ++expert) {
-      const float n = experts_.size();
-      for (int i = 0; i < weights.size(); ++i) weights[i] += experts_[expert].weights()[i] / n;
-      bias += experts_[expert].bias() / n;
+      cv::scaleAdd(cv::_InputArray(experts_[expert].weights().data(), weights.size()), share, weights, weights);
+      bias += share * experts_[expert].bias();
     }
     const CellMap map = map_of(view, box, places);
     const cv::Mat1f scores = map.scores(weights, bias);
     cv::Point best;
     cv::minMaxLoc(scores, nullptr, nullptr, nullptr, &best);
     return {map.box_at(refined(scores, best)), scores(best)};
+  }
+
+  // The target at two wrong sizes joins the negatives, without which the score would not tell sizes apart.
+  void train(const View& view, const Box& target, const CellMap& map, std::vector<Sample> samples) {
+    const auto sized = [&](double factor) {
+      return map_of(view, target.grown(factor), within(0)).codes_with_stride(map.runs().stride);
+    };
+    const cv::Mat1f too_small = sized(1 / kWrongSize), too_large = sized(kWrongSize);
+    samples.push_back({too_small[0], -1});
+    samples.push_back({too_large[0], -1});
+    experts_.live().train(samples, map.runs());
   }
 
   // The authors' test of an easy frame: the target is beyond the margin, and nothing else is.

@@ -123,7 +123,7 @@ cv::Point2d refined(const cv::Mat1f& scores, cv::Point place) {
 
 void Experts::take_snapshot() {
   experts_.push_back(experts_.back());
-  if (size() > kMost) experts_.erase(experts_.begin());
+  if (size() > kMost) experts_.erase(experts_.begin() + 1);
 }
 
 Experts::Answer Experts::consult(const CellMap& map, double reach) {

@@ -39,6 +39,7 @@ class Experts {
   int size() const { return experts_.size(); }
   const PrototypeSvm& operator[](int index) const { return experts_[index].svm; }
 
+  // Beyond kMost the oldest goes, but never the first: it alone has learned from nothing but the user's box.
   void take_snapshot();
 
   // Where the target is, on a map centred on where it was expected. If the experts disagree, and a frozen one has of

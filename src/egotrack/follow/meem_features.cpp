@@ -117,6 +117,12 @@ Box CellMap::box_at(cv::Point2d place) const {
           shape_.width * first_cell_.width, shape_.height * first_cell_.height};
 }
 
+cv::Mat1f CellMap::codes_with_stride(int stride) const {
+  cv::Mat1f wide(codes_.rows, stride);
+  codes_.copyTo(wide.colRange(0, codes_.cols));
+  return wide;
+}
+
 cv::Mat1f CellMap::scores(std::span<const float> weights, float bias) const {
   std::vector<const float*> samples;
   samples.reserve(places_.area());

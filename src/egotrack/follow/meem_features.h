@@ -30,6 +30,9 @@ class CellMap {
   const float* sample_at(cv::Point place) const { return codes_.ptr<float>(place.y) + place.x * kCodeLength; }
   Runs runs() const { return {shape_.height, shape_.width * kCodeLength, codes_.cols}; }
 
+  // A copy whose samples can be learned together with those of a wider map.
+  cv::Mat1f codes_with_stride(int stride) const;
+
   // The linear score of every place.
   cv::Mat1f scores(std::span<const float> weights, float bias) const;
 
