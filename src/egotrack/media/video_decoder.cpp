@@ -117,12 +117,17 @@ std::optional<Planes> VideoDecoder::held_planes() {
   return planes_of(*converted_);
 }
 
+// Some encoders have no key frames, and renew the picture strip by strip from each start. It is whole two starts later.
+void VideoDecoder::move_before(int frame) {
+  const VideoIndex::Start* start = &index_.start_for(frame);
+  seek(*start);
+  if (start->frame == 0 || (advance_to(start->frame) && held_->pict_type != AV_PICTURE_TYPE_P)) return;
+  for (int back = 0; back < 2 && start->frame > 0; ++back) start = &index_.start_for(start->frame - 1);
+  seek(*start);
+}
+
 std::optional<Planes> VideoDecoder::decode(int frame) {
-  if (!must_seek(frame)) return advance_to(frame) ? held_planes() : std::nullopt;
-  const VideoIndex::Start& start = index_.start_for(frame);
-  seek(start);
-  // Some encoders renew the picture strip by strip, so that it is whole only some frames after a start.
-  if (!advance_to(frame) && start.frame > 0) seek(index_.start_for(start.frame - 1));
+  if (must_seek(frame)) move_before(frame);
   return advance_to(frame) ? held_planes() : std::nullopt;
 }
 

@@ -33,6 +33,7 @@ class VideoDecoder {
 
  private:
   bool must_seek(int frame) const;
+  void move_before(int frame);
   void seek(const VideoIndex::Start& start);
   AVPacket* find(const VideoIndex::Packet& wanted);
   void feed(AVPacket* packet, int wanted_frame);
