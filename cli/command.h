@@ -30,10 +30,12 @@ CLI::Option* add_choice(CLI::App& command, const std::string& name, const Choice
       ->option_text("NAME");
 }
 
-// One for each command, in the file of its name.
+// One for each command, in the file of its name or its kind.
 void add_track(CLI::App& app);
 void add_follow(CLI::App& app);
 void add_people(CLI::App& app);
+void add_exclude(CLI::App& app);
+void add_strip(CLI::App& app);
 void add_models(CLI::App& app);
 void add_render(CLI::App& app);
 void add_export(CLI::App& app);

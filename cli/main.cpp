@@ -19,13 +19,15 @@ int complain(std::string message, ExitStatus status) {
 }
 
 int run(int argc, char** argv) {
-  CLI::App app("Who was there, when and for how long, from wearable-camera photos.", "egotrack");
+  CLI::App app("Who was there, when and for how long, from wearable-camera photos and video.", "egotrack");
   app.set_version_flag("--version", "egotrack " + std::string(egotrack::version()));
   app.require_subcommand(0, 1);
   egotrack::cli::add_track(app);
   egotrack::cli::add_render(app);
   egotrack::cli::add_follow(app);
   egotrack::cli::add_people(app);
+  egotrack::cli::add_exclude(app);
+  egotrack::cli::add_strip(app);
   egotrack::cli::add_export(app);
   egotrack::cli::add_eval(app);
   egotrack::cli::add_models(app);

@@ -7,6 +7,8 @@
 #include <optional>
 
 #include "command.h"
+#include "egotrack/jobs/erase.h"
+#include "egotrack/output/wording.h"
 #include "people_listing.h"
 
 namespace egotrack::cli {
@@ -19,6 +21,7 @@ struct Request {
   std::vector<std::string> more;
   std::vector<std::string> tracks, frames;
   std::optional<std::string> to;
+  bool keep_no_face = false;
 
   int words() const { return first.has_value() + second.has_value() + static_cast<int>(more.size()); }
 };
@@ -84,6 +87,16 @@ Summary questions(const Request& request) {
   return list_questions(StudyEditor(request.study), most);
 }
 
+Summary forget_person(const Request& request) {
+  const ForgetSummary done = forget(request.study, *request.first, !request.keep_no_face);
+  const char* kept = done.keeps_face
+                         ? "the boxes where they were, and one mean embedding of their face for later recordings"
+                         : "only the boxes where they were. In later recordings they will appear as someone new";
+  return {std::format("Removed person {}, with {}.\nKept, so that they stay gone: {}.\n", done.person,
+                      counted(done.sightings, "sighting"), kept),
+          {{"person", done.person}, {"sightings", done.sightings}, {"keeps_face", done.keeps_face}}};
+}
+
 DecisionEntry undo(const Request& request, StudyEditor& study) {
   return study.apply(
       {.kind = DecisionKind::undo, .decision = request.first ? number_in(*request.first, "A decision") : 0});
@@ -125,6 +138,7 @@ const std::vector<Action>& actions() {
       {"answer", "QUESTION yes|no", "Answer one", 2, 2, deciding(answer)},
       {"decisions", "", "All that has been decided", 0, 0, decisions},
       {"undo", "[DECISION]", "Take back the latest decision, or that one", 0, 1, deciding(undo)},
+      {"forget", "PERSON [--keep-no-face]", "Erase them from every file of the study, for good", 1, 1, forget_person},
   };
   return all;
 }
@@ -137,7 +151,8 @@ Summary run(const Request& request) {
   }
   const bool fits = action->fewest_words <= request.words() && request.words() <= action->most_words &&
                     (action->takes("--tracks") || (request.tracks.empty() && request.frames.empty())) &&
-                    (action->takes("--to") || !request.to);
+                    (action->takes("--to") || !request.to) &&
+                    (action->takes("--keep-no-face") || !request.keep_no_face);
   if (fits) return action->run(request);
   throw UsageError(
       std::format("Write it as: egotrack people STUDY {} {}{}", action->name, action->usage,
@@ -169,6 +184,7 @@ void add_people(CLI::App& app) {
   command.add_option("--frames", request->frames, "Their sightings in these frames, such as monday:40-52")
       ->type_name("LIST");
   command.add_option("--to", request->to, "Who gets what is split off (default: a new person)")->type_name("PERSON");
+  command.add_flag("--keep-no-face", request->keep_no_face, "Keep nothing by which to know a forgotten person later");
   command.footer(footer());
 }
 

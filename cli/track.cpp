@@ -70,7 +70,7 @@ Json as_json(const TrackSummary& summary) {
             {"damaged", Json::array()},
             {"notices", summary.notices},
             {"models", summary.models},
-            {"settings", {{"method", name_of(summary.settings.method)}}}};
+            {"settings", {{"method", name_of(summary.settings.method)}, {"link", name_of(summary.settings.link)}}}};
   for (const RecordingSummary& recording : summary.recordings) {
     json["recordings"].push_back({{"name", recording.name},
                                   {"folder", recording.folder.string()},
@@ -127,6 +127,8 @@ void add_track(CLI::App& app) {
       ->type_name("STUDY");
   add_choice(command, "--method", methods_by_name(), options->settings.method,
              "faces (default) recognises people across days; ebot is the paper's deep matching alone");
+  add_choice(command, "--link", link_scopes_by_name(), options->settings.link,
+             "study (default), or event: recognise nobody across events, and store no vectors");
   command
       .add_option("--models", options->models,
                   "standard, bundled or a folder (default: the study's set, else EGOTRACK_MODELS, else standard)")

@@ -143,14 +143,15 @@ def test_the_summary_says_when_its_total_lacks_untimed_photos(egotrack, next_day
     assert (study / "report.html").read_text().count("1 photo stands for") == 1
 
 
-def test_videos_and_raw_files_are_counted_unless_a_photo_stands_for_them(egotrack, day, tmp_path):
+def test_videos_and_raw_files_are_told_of_unless_a_photo_stands_for_them(egotrack, day, tmp_path):
     study = tmp_path / "study"
     for file in [day / "walk.MP4", day / "lunch.dng", day / "notes.txt", photos(day)[0].with_suffix(".mov")]:
         file.touch()
     egotrack("track", day, "-o", study)
-    [notice] = egotrack.json("track", "-o", study)["notices"]
-    assert notice.startswith("chat also holds 2 video, raw")
-    assert notice in (study / "report.html").read_text()
+    summary = egotrack.json("track", "-o", study)
+    assert [damaged["file"] for damaged in summary["damaged"]] == [str(day / "walk.MP4")]
+    assert summary["notices"][0].startswith("chat also holds 1 raw")
+    assert summary["notices"][0] in (study / "report.html").read_text()
 
 
 def test_a_folder_of_only_damaged_photos_is_a_failure(egotrack, day, tmp_path):

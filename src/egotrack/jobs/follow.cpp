@@ -6,6 +6,8 @@
 
 #include "egotrack/core/errors.h"
 #include "egotrack/follow/neural.h"
+#include "egotrack/jobs/erase.h"
+#include "egotrack/jobs/exclude.h"
 #include "egotrack/jobs/follow_observe.h"
 #include "egotrack/jobs/follow_start.h"
 #include "egotrack/jobs/follow_trace.h"
@@ -82,7 +84,7 @@ class Run {
 
   FollowSummary follow() {
     const Recording& recording = input().footage.recording;
-    const auto video = open_frames(recording);
+    const auto video = study_ ? open_permitted_frames(*study_, input().footage) : open_frames(recording);
     const int frame = frame_at(request_, recording);
     const Box box = request_.box ? box_within(*request_.box, full_size_at(*video, frame)) : Box{};
     const ModelSet models = choose_models(request_, study_ ? study_->models() : std::nullopt, progress_);
@@ -125,6 +127,7 @@ class Run {
 
   void open_study() {
     study_.emplace(Study::open_to_write(request_.study));
+    refuse_if_stripped(*study_, request_.study);
     recognise_inputs(inputs_, *study_, false);
   }
 

@@ -5,6 +5,7 @@
 
 #include "egotrack/core/errors.h"
 #include "egotrack/events/scene.h"
+#include "egotrack/jobs/exclude.h"
 #include "egotrack/jobs/track_pictures.h"
 #include "egotrack/media/undamaged.h"
 #include "egotrack/models/face_detector.h"
@@ -119,7 +120,7 @@ void observe_targets(Study& study, RecordingId id, const ModelSet* models, const
   if (std::ranges::count(study.tracked_recordings(), id) > 0) return;
   const Recording recording = study.footage(id).recording;
   const std::vector<FollowedTarget> targets = targets_of(study, id);
-  const auto frames = open_frames(recording);
+  const auto frames = open_permitted_frames(study, study.footage(id));
   if (!study.frames_to_observe(id, false).empty()) {
     study.save_observations(id, Glances(recording, *frames).observed(targets, progress));
   }

@@ -41,7 +41,7 @@ Box parse_box(const std::string& text) {
       "--box needs four numbers of pixels: left, top, width and height, such as 210,80,60,170. Got '{}'.", text));
 }
 
-double parse_moment(const std::string& text) {
+double parse_moment(const std::string& text, const char* option) {
   constexpr const char* clock = R"((?:(\d+):(?=[0-5]?\d:))?(\d+):([0-5]?\d(?:[.,]\d+)?))";
   constexpr const char* units = R"((?=[\d.])(?:(\d+(?:[.,]\d+)?)\s*h\s*)?(?:(\d+(?:[.,]\d+)?)\s*m(?:ins?)?\s*)?)"
                                 R"((?:(\d*[.,]?\d+)\s*(?:s|secs?)?)?)";
@@ -52,7 +52,7 @@ double parse_moment(const std::string& text) {
     return 3600 * number_of(groups[1]) + 60 * number_of(groups[2]) + number_of(groups[3]);
   }
   throw UsageError(
-      std::format("--at needs a time from the video's start, such as 83.5, 1:23 or 1:02:03. Got '{}'.", text));
+      std::format("{} needs a time from the video's start, such as 83.5, 1:23 or 1:02:03. Got '{}'.", option, text));
 }
 
 std::string box_text(const Box& box) {

@@ -9,7 +9,7 @@ namespace {
 
 std::vector<Setting> tracking_settings(const TrackSettings& settings) {
   const StoredSettings stored = to_stored(settings);
-  std::vector<Setting> listed = {{"method", name_of(settings.method)}};
+  std::vector<Setting> listed = {{"method", name_of(settings.method)}, {"link", name_of(settings.link)}};
   for (const NumberSetting& setting : number_settings()) {
     if (setting.group != SettingGroup::encounters) listed.push_back({setting.name, stored.at(setting.name)});
   }

@@ -4,6 +4,7 @@
 #include <format>
 #include <optional>
 
+#include "egotrack/jobs/erase.h"
 #include "egotrack/jobs/link.h"
 #include "egotrack/output/wording.h"
 #include "egotrack/people/corrections.h"
@@ -110,6 +111,7 @@ DecisionEntry StudyEditor::apply(const Edit& edit) {
   if (valid_utf8(edit.text) != edit.text)
     throw UsageError("That text is not UTF-8. Set the terminal to UTF-8, and type it again.");
   state_->with_lock(true, [&](Study& study) {
+    refuse_if_stripped(study, state_->folder);
     if (state_->refresh(study))
       throw StaleEdit("Another command has changed the study. Look again, and repeat the edit.");
     state_->corrections->apply(

@@ -10,6 +10,8 @@
 #include "egotrack/bags/face_tracking.h"
 #include "egotrack/core/errors.h"
 #include "egotrack/crowd/crowd.h"
+#include "egotrack/jobs/erase.h"
+#include "egotrack/jobs/exclude.h"
 #include "egotrack/jobs/follow_observe.h"
 #include "egotrack/jobs/link.h"
 #include "egotrack/jobs/study_models.h"
@@ -18,8 +20,11 @@
 #include "egotrack/jobs/track_observe.h"
 #include "egotrack/jobs/track_pictures.h"
 #include "egotrack/matching/deep_matcher.h"
+#include "egotrack/media/video.h"
 #include "egotrack/models/model_store.h"
 #include "egotrack/people/targets.h"
+#include "egotrack/people/within_events.h"
+#include "egotrack/study/study_erasures.h"
 #include "egotrack/study/study_targets.h"
 
 namespace egotrack {
@@ -86,7 +91,9 @@ class Run {
     if (models_before && options_.models.empty()) asked_models_.reset();  // Another command made the study first.
     const bool new_models = asked_models_ && (!models_before || !asked_models_->continues(*models_before));
     const bool new_tracks = changes_tracks(from_stored(study_.settings()), settings_);
+    const bool new_link = from_stored(study_.settings()).link != settings_.link;
     const bool traces_all = !options_.trace.empty() && inputs_.empty();
+    if (!inputs_.empty() || asked_models_ || new_tracks || traces_all) refuse_if_stripped(study_, options_.study);
 
     recognise_inputs(inputs_, study_, options_.interval_s.has_value());
     const std::size_t named = inputs_.size();
@@ -102,13 +109,16 @@ class Run {
       }
     }
 
-    if (asked_models_) study_.save_models(*asked_models_, new_models);
+    if (asked_models_ || new_link) study_.save_models(models(), new_models || new_link);
     study_.save_settings(to_stored(settings_), new_tracks);
     for (Input& input : inputs_) {
       if (input.id) study_.update_footage(*input.id, input.footage);
+      if (!input.id) note_zone(input.footage);
       if (!input.id) input.id = study_.add_footage(input.footage);
     }
     for (const Input& input : std::span(inputs_).first(named)) set_targets_only(study_, *input.id, false);
+    apply_exclusions(study_);
+    if (new_link) compact(study_);
   }
 
   // Pass 1: pixels to observations.
@@ -120,7 +130,8 @@ class Run {
         observe_targets(study_, *input.id, embeds ? &models() : nullptr, progress_);
         continue;
       }
-      std::vector<int> frames = study_.frames_to_observe(*input.id, embeds);
+      // Without stored vectors, whatever is to be tracked must be observed whole.
+      std::vector<int> frames = study_.frames_to_observe(*input.id, holds_vectors() ? needs_tracking(input) : embeds);
       if (frames.empty()) continue;
       photos_observed_[*input.id] = static_cast<int>(frames.size());
       work.push_back({&input, std::move(frames)});
@@ -137,15 +148,16 @@ class Run {
     }
     const auto keep = [&](const Input& input, const std::vector<ObservedFrame>& chunk) {
       study_.save_observations(*input.id, chunk);
+      if (!holds_vectors()) return;
+      for (const ObservedFrame& seen : chunk) held_[*input.id][seen.frame] = seen.observation;
     };
     observe_frames(work, observers, keep, progress_);
   }
 
   // Pass 2: observations to events and tracks.
   void track() {
-    const std::vector<RecordingId> finished = study_.tracked_recordings();
     for (const Input& input : inputs_) {
-      if (options_.trace.empty() && std::ranges::binary_search(finished, *input.id)) continue;
+      if (!needs_tracking(input)) continue;
       track_recording(*input.id);
       tracked_.insert(*input.id);
     }
@@ -166,6 +178,24 @@ class Run {
   }
 
  private:
+  // Said once, as a video keeps the times that it was added with.
+  void note_zone(const Footage& footage) {
+    const Recording& recording = footage.recording;
+    if (recording.medium == Medium::photos || !recording.dated || zone_noted_) return;
+    const std::optional<double> zone_s = assumed_zone_s(footage.source);
+    zone_noted_ = zone_s.has_value();
+    if (!zone_s) return;
+    notices_.push_back(
+        std::format("{} tells its start in UTC, and the wearer's clock was taken to be this computer's, UTC{:+}. For "
+                    "another, start the study with, say, TZ=Asia/Tokyo set.",
+                    recording.name, *zone_s / 3600));
+  }
+
+  bool needs_tracking(const Input& input) const {
+    return !options_.trace.empty() || !std::ranges::binary_search(study_.tracked_recordings(), *input.id);
+  }
+  bool holds_vectors() const { return settings_.link == LinkScope::event; }
+
   // The networks are loaded only by a run that needs them.
   const ModelSet& models() {
     if (asked_models_) return *asked_models_;
@@ -207,6 +237,7 @@ class Run {
   void track_recording(RecordingId id) {
     Analysis analysis{study_.footage(id).recording, study_.observations(id, Vectors::all)};
     auto& [recording, observations, events, tracks] = analysis;
+    for (auto& [frame, observation] : std::exchange(held_[id], {})) observations[frame] = std::move(observation);
     events = find_events(recording, observations, settings_.events);
     const auto is_damaged = [](const Observation& seen) { return seen.condition == Condition::damaged; };
     if (std::ranges::all_of(observations, is_damaged)) return study_.save_tracks(id, events, {}, {});
@@ -217,6 +248,8 @@ class Run {
                                                  : track_photos(analysis, *frames);
     }
     tracks = with_targets(analysis, targets_of(study_, id));
+    drop_withdrawn_sightings(analysis);
+    if (holds_vectors()) settle_within_events(analysis, {study_.models()->kind, recognises_faces(settings_.method)});
     study_.save_tracks(id, events, tracks, take_pictures(analysis, *frames));
   }
 
@@ -229,9 +262,11 @@ class Run {
   std::optional<Observer> observer_;
   std::optional<VideoObserver> video_observer_;
 
+  std::map<RecordingId, std::map<int, Observation>> held_;  // With the vectors that the study does not keep.
   std::map<RecordingId, int> photos_observed_;
   std::set<RecordingId> tracked_;
   std::vector<std::string> notices_;
+  bool zone_noted_ = false;
 };
 
 }  // namespace

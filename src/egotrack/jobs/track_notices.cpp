@@ -5,8 +5,10 @@
 #include <map>
 #include <tuple>
 
+#include "egotrack/jobs/exclude.h"
 #include "egotrack/output/wording.h"
 #include "egotrack/people/timeline.h"
+#include "egotrack/study/study_erasures.h"
 
 namespace egotrack {
 namespace {
@@ -67,8 +69,7 @@ void note_clocks(std::span<const Analysis> analyses, Notices& notices) {
 void note_videos(std::span<const Analysis> analyses, const ModelSet& models, Notices& notices) {
   for (const Analysis& analysis : analyses) {
     if (const Recording& recording = analysis.recording; recording.truncated) {
-      notices.push_back(std::format("{} breaks off after {}, and is used as far as it goes.",
-                                    recording.frames.front().file,
+      notices.push_back(std::format("{} breaks off after {}, and is used as far as it goes.", recording.name,
                                     spoken_duration(recording.frames.back().time_s - recording.frames.front().time_s)));
     }
   }
@@ -134,7 +135,12 @@ void note_undated_copies(const Study& study, Notices& notices) {
 Notices notices_of(const Study& study, std::span<const Analysis> analyses) {
   Notices notices;
   if (const ModelSet models = *study.models(); !models.notice.empty()) notices.push_back(models.notice);
-  note_sources(study, notices);
+  if (is_stripped(study)) {
+    notices.emplace_back("This study has been stripped of all vectors, pictures, names and paths.");
+  } else {
+    note_sources(study, notices);
+  }
+  std::ranges::move(exclusion_notices(study), std::back_inserter(notices));
   note_videos(analyses, *study.models(), notices);
   note_clocks(analyses, notices);
   note_overlaps(analyses, notices);

@@ -53,6 +53,11 @@ std::vector<NumberSetting> list_number_settings() {
   return all;
 }
 
+template <typename Choice>
+const std::string& name_in(const std::map<std::string, Choice>& by_name, Choice choice) {
+  return std::ranges::find_if(by_name, [&](const auto& named) { return named.second == choice; })->first;
+}
+
 }  // namespace
 
 const std::vector<NumberSetting>& number_settings() {
@@ -65,9 +70,13 @@ const std::map<std::string, Method>& methods_by_name() {
   return all;
 }
 
-const std::string& name_of(Method method) {
-  return std::ranges::find_if(methods_by_name(), [&](const auto& named) { return named.second == method; })->first;
+const std::map<std::string, LinkScope>& link_scopes_by_name() {
+  static const std::map<std::string, LinkScope> all = {{"study", LinkScope::study}, {"event", LinkScope::event}};
+  return all;
 }
+
+const std::string& name_of(Method method) { return name_in(methods_by_name(), method); }
+const std::string& name_of(LinkScope link) { return name_in(link_scopes_by_name(), link); }
 
 void SettingChanges::set(const std::string& name, const std::string& text) { numbers[name] = plain_number(name, text); }
 
@@ -83,6 +92,7 @@ TrackSettings changed(TrackSettings settings, const SettingChanges& changes) {
     settings.method = *changes.method;
     settings.ebot = default_ebot_options(settings.method);
   }
+  settings.link = changes.link.value_or(settings.link);
   for (const auto& [name, value] : changes.numbers) {
     const auto setting = std::ranges::find(number_settings(), name, &NumberSetting::name);
     if (setting == number_settings().end()) throw UsageError(std::format("There is no setting called {}", name));
@@ -92,13 +102,14 @@ TrackSettings changed(TrackSettings settings, const SettingChanges& changes) {
 }
 
 bool changes_tracks(const TrackSettings& before, const TrackSettings& after) {
-  return before.method != after.method || std::ranges::any_of(number_settings(), [&](const NumberSetting& setting) {
+  return before.method != after.method || before.link != after.link ||
+         std::ranges::any_of(number_settings(), [&](const NumberSetting& setting) {
            return setting.group != SettingGroup::encounters && setting.get(before) != setting.get(after);
          });
 }
 
 StoredSettings to_stored(const TrackSettings& settings) {
-  StoredSettings stored = {{"method", name_of(settings.method)}};
+  StoredSettings stored = {{"method", name_of(settings.method)}, {"link", name_of(settings.link)}};
   // The shortest text that reads back as the same number.
   for (const NumberSetting& setting : number_settings())
     stored[setting.name] = std::format("{}", setting.get(settings));
@@ -108,6 +119,7 @@ StoredSettings to_stored(const TrackSettings& settings) {
 TrackSettings from_stored(const StoredSettings& stored) {
   SettingChanges changes;
   if (stored.contains("method")) changes.method = methods_by_name().at(stored.at("method"));
+  if (stored.contains("link")) changes.link = link_scopes_by_name().at(stored.at("link"));
   for (const NumberSetting& setting : number_settings()) {
     if (stored.contains(setting.name)) changes.set(setting.name, stored.at(setting.name));
   }

@@ -14,9 +14,16 @@
 
 namespace egotrack {
 
+// How far people are recognised.
+enum class LinkScope {
+  study,
+  event,  // The study then keeps no vectors.
+};
+
 // All that shapes a study's results, but for its footage and its models.
 struct TrackSettings {
   Method method = Method::faces;
+  LinkScope link = LinkScope::study;
   EventOptions events;
   EbotOptions ebot = default_ebot_options(method);
   EncounterOptions encounters;
@@ -35,6 +42,8 @@ struct NumberSetting {
 const std::vector<NumberSetting>& number_settings();
 const std::map<std::string, Method>& methods_by_name();
 const std::string& name_of(Method method);
+const std::map<std::string, LinkScope>& link_scopes_by_name();
+const std::string& name_of(LinkScope link);
 
 // Throws UsageError, with the setting's name, if the text is anything else.
 double plain_number(const std::string& name, const std::string& text);
@@ -42,6 +51,7 @@ double plain_number(const std::string& name, const std::string& text);
 // What a user asks for. All else stays as the study has it.
 struct SettingChanges {
   std::optional<Method> method;
+  std::optional<LinkScope> link;
   std::map<std::string, double> numbers;  // By name.
 
   void set(const std::string& name, const std::string& text);  // Throws UsageError if the text is not a number.

@@ -208,6 +208,32 @@ CREATE TABLE anchors (
   body_x REAL, body_y REAL, body_width REAL, body_height REAL
 ) STRICT;
 CREATE INDEX anchors_by_side ON anchors (side);
+
+-- Erasures.
+
+ALTER TABLE study ADD stripped INTEGER NOT NULL DEFAULT 0;
+
+CREATE TABLE forgotten (
+  id INTEGER PRIMARY KEY,
+  first_newcomer INTEGER NOT NULL,   -- Persons with lower numbers were known to be someone else.
+  keeps_face INTEGER NOT NULL,
+  face BLOB                          -- Their mean embedding.
+) STRICT;
+
+CREATE TABLE forgotten_places (
+  who INTEGER NOT NULL REFERENCES forgotten ON DELETE CASCADE,
+  frame INTEGER NOT NULL REFERENCES frames ON DELETE CASCADE,
+  face_x REAL, face_y REAL, face_width REAL, face_height REAL,
+  body_x REAL, body_y REAL, body_width REAL, body_height REAL
+) STRICT;
+CREATE INDEX forgotten_places_by_frame ON forgotten_places (frame);
+
+CREATE TABLE exclusions (            -- The frames that they cover have observations of condition 3.
+  number INTEGER NOT NULL,           -- Shared by those of one command.
+  kind INTEGER NOT NULL,             -- 0 in a file, 1 on the clock, 2 on the clock of every day.
+  from_s REAL NOT NULL, to_s REAL NOT NULL,
+  file_name TEXT NOT NULL, head_hash TEXT NOT NULL, file_bytes INTEGER NOT NULL
+) STRICT;
 )sql";
 
 // Once a format is released its step never changes: the next change is another step.

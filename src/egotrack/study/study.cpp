@@ -157,7 +157,9 @@ std::optional<ModelSet> Study::models() const {
 void Study::save_models(const ModelSet& models, bool observe_again) {
   SQLite::Transaction transaction(*database_);
   if (observe_again) {
-    database_->exec("DELETE FROM observations; UPDATE recordings SET tracked = 0; UPDATE study SET linked = 0");
+    database_->exec(
+        "DELETE FROM observations; UPDATE forgotten SET face = NULL; UPDATE recordings SET tracked = 0; "
+        "UPDATE study SET linked = 0");
   }
   Sql(*database_, "UPDATE study SET models_kind = ?, models_name = ?, models_notice = ?")
       .run(models.kind, models.name, models.notice);

@@ -64,6 +64,26 @@ void load_detections(const SQLite::Database& database, const DetectionTable& tab
   }
 }
 
+// Every observation passes through here, so no caller can write what the user has ruled out.
+std::vector<ObservedFrame> fit_to_keep(const Study& study, RecordingId id, std::span<const ObservedFrame> observed) {
+  Sql withdrawn(study.database(),
+                "SELECT count(*) FROM frames JOIN observations ON frame = id WHERE recording = ? AND number = ? AND "
+                "condition = ?");
+  const bool keeps_vectors = study.settings()["link"] != "event";
+  std::vector<ObservedFrame> frames;
+  for (const ObservedFrame& seen : observed) {
+    if (withdrawn.with(id, seen.frame, Condition::excluded).values<int>().at(0) > 0) continue;
+    ObservedFrame& frame = frames.emplace_back(seen);
+    if (keeps_vectors) continue;
+    frame.embedded = false;
+    frame.observation.scene.clear();
+    for (const DetectionTable& table : kDetectionTables) {
+      for (Detection& found : frame.observation.*table.detections) found.embedding = found.attire = {};
+    }
+  }
+  return frames;
+}
+
 Motion as_motion(const std::vector<Motion>& stored) { return stored.empty() ? Motion{} : stored.front(); }
 
 }  // namespace
@@ -76,7 +96,8 @@ std::vector<int> Study::frames_to_observe(RecordingId id, bool with_embeddings) 
       .values<int>();
 }
 
-void Study::save_observations(RecordingId id, std::span<const ObservedFrame> frames) {
+void Study::save_observations(RecordingId id, std::span<const ObservedFrame> observed) {
+  const std::vector<ObservedFrame> frames = fit_to_keep(*this, id, observed);
   SQLite::Transaction transaction(*database_);
   Sql find_frame(*database_, "SELECT id FROM frames WHERE recording = ? AND number = ?");
   Sql forget(*database_, "DELETE FROM observations WHERE frame = ?");

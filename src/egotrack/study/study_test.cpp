@@ -1,10 +1,12 @@
 #include "egotrack/study/study.h"
 
+#include <SQLiteCpp/Database.h>
 #include <gtest/gtest.h>
 
 #include <filesystem>
 
 #include "egotrack/core/errors.h"
+#include "egotrack/study/schema.h"
 
 namespace egotrack {
 namespace {
@@ -94,7 +96,63 @@ TEST_F(StudyTest, ObservationsAndPersonsFollowAPhotoToItsNewNumber) {
   EXPECT_EQ(study.observations(id, Vectors::none).at(2).faces.at(0).box.left, 20);
   const std::vector<PastSighting> past = study.past_sightings();
   ASSERT_EQ(past.size(), 1);
-  EXPECT_EQ(std::tuple(past[0].person, past[0].frame, past[0].face.left), std::tuple(7, 2, 100));
+  EXPECT_EQ(std::tuple(past[0].person, past[0].frame, past[0].box.left), std::tuple(7, 2, 100));
+}
+
+TEST_F(StudyTest, KeepsAVideosBodiesMotionAndIdentities) {
+  Footage video = footage_of({"walk.mp4", "walk.mp4"});
+  video.recording.medium = Medium::video;
+  ObservedFrame first = frame_with_face(0, 10), second{1, {.faces_sought = false, .motion = {1, 0.5, {3, 4}}}};
+  std::swap(first.observation.faces, first.observation.bodies);
+  first.body_pictures = {"body"};
+  const Track track{.sightings = {{.frame = 0, .body = {1, 2, 3, 4}, .body_detection = 0}}, .identity = 5};
+  Study study = Study::open_to_write(folder);
+  const RecordingId walk = study.add_footage(video);
+  study.save_observations(walk, std::vector{first, second});
+  study.save_tracks(walk, std::vector<Event>{{0, 2}}, {&track, 1}, {});
+  video.source = "/moved";
+  study.update_footage(walk, video);
+
+  const auto [recording, observations, events, tracks] = study.analyses(Vectors::all).at(1);
+  EXPECT_EQ(recording.medium, Medium::video);
+  EXPECT_EQ(observations.at(0).bodies.at(0).embedding, first.observation.bodies[0].embedding);
+  EXPECT_EQ(observations.at(1).motion, second.observation.motion);
+  EXPECT_FALSE(observations.at(1).faces_sought);
+  EXPECT_EQ(tracks.at(0).identity, 5);
+  EXPECT_TRUE(tracks.at(0).sightings.at(0).face.empty());
+  EXPECT_EQ(tracks.at(0).sightings.at(0).body, (Box{1, 2, 3, 4}));
+  EXPECT_EQ(study.face_picture(walk, 0, 0), "body");
+}
+
+TEST_F(StudyTest, AStudyOfTheFirstFormatOpensWhole) {
+  fs::remove(folder / "study.db");
+  SQLite::Database((folder / "study.db").string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE)
+      .exec(std::string(schema_steps().front()) + "PRAGMA application_id = " + std::to_string(kApplicationId) + R"sql(;
+        PRAGMA user_version = 1;
+        UPDATE study SET linked = 1, next_person = 8;
+        INSERT INTO recordings (id, name, dated, tracked) VALUES (1, 'day', 1, 1);
+        INSERT INTO frames VALUES (4, 1, 0, 30, 0, 'b', 1000, 5);
+        INSERT INTO observations VALUES (4, 0, NULL, 640, 480, 1, x'0000803f');
+        INSERT INTO faces VALUES (4, 0, 10, 2, 30, 40, 0.5, 0.25, NULL, x'0000803f', NULL, x'41');
+        INSERT INTO events VALUES (1, 0, 0, 1);
+        INSERT INTO shown_photos VALUES (4, x'42');
+        INSERT INTO persons VALUES (7, 0);
+        INSERT INTO tracks VALUES (9, 1, 0, 0, 0.75, 7);
+        INSERT INTO sightings VALUES (9, 4, 0.5, 10, 2, 30, 40, 0, NULL);
+        INSERT INTO past_sightings VALUES (4, 7, 10, 2, 30, 40))sql");
+
+  const Study study = Study::open_to_read(folder);
+  const auto [recording, observations, events, tracks] = study.analyses(Vectors::all).at(0);
+  EXPECT_EQ(recording.medium, Medium::photos);
+  EXPECT_EQ(recording.frames, (std::vector<Frame>{{"b", 30, TimeSource::exif}}));
+  EXPECT_TRUE(observations.at(0).faces_sought);
+  EXPECT_EQ(observations.at(0).faces.at(0).embedding, std::vector{1.0F});
+  EXPECT_EQ(tracks.at(0).sightings.at(0).face, (Box{10, 2, 30, 40}));
+  EXPECT_TRUE(tracks.at(0).sightings.at(0).body.empty());
+  EXPECT_EQ(study.linking().persons.at(0).number, 7);
+  EXPECT_EQ(study.past_sightings().size(), 1);
+  EXPECT_EQ(study.face_picture(id, 0, 0) + study.photo_picture(id, 0), "AB");
+  EXPECT_TRUE(study.frames_to_observe(id, true).empty());
 }
 
 TEST_F(StudyTest, AnUnfinishedStudyIsNotRead) {

@@ -1,0 +1,223 @@
+#include "egotrack/jobs/exclude.h"
+
+#include <algorithm>
+#include <format>
+
+#include "egotrack/core/errors.h"
+#include "egotrack/jobs/erase.h"
+#include "egotrack/jobs/exclusion_rules.h"
+#include "egotrack/jobs/follow_words.h"
+#include "egotrack/jobs/footage.h"
+#include "egotrack/jobs/link.h"
+#include "egotrack/study/study_erasures.h"
+
+namespace egotrack {
+namespace {
+
+namespace fs = std::filesystem;
+
+class PermittedFrames : public FrameSource {
+ public:
+  PermittedFrames(std::unique_ptr<FrameSource> frames, std::vector<int> withdrawn)
+      : frames_(std::move(frames)), withdrawn_(std::move(withdrawn)) {}
+
+  Picture read(int frame, int long_side) const override {
+    if (std::ranges::binary_search(withdrawn_, frame))
+      throw Error("the study has withdrawn that frame; lift the exclusion");
+    return frames_->read(frame, long_side);
+  }
+
+ private:
+  std::unique_ptr<FrameSource> frames_;
+  std::vector<int> withdrawn_;
+};
+
+// Some frames of some footage.
+struct Chosen {
+  Footage footage;
+  std::vector<int> frames;
+};
+
+bool ends_with(const fs::path& file, const fs::path& tail) {
+  return file.generic_string().ends_with('/' + tail.lexically_normal().generic_string());
+}
+
+// What the study has at a path, or under that name as its tables give it. The footage need not be plugged in.
+std::vector<Chosen> find_in_study(const Study& study, const fs::path& path) {
+  const fs::path place = resolved(path);
+  const bool by_name = path.is_relative() && !fs::exists(path);
+  std::vector<Chosen> found;
+  for (const RecordingEntry& entry : study.recordings()) {
+    Chosen chosen{study.footage(entry.id)};
+    const Recording& recording = chosen.footage.recording;
+    for (int frame = 0; frame < std::ssize(recording.frames); ++frame) {
+      const fs::path file = recording.folder / recording.frames[frame].file;
+      if (lies_in(file, place) || (by_name && (path == recording.name || ends_with(file, path))))
+        chosen.frames.push_back(frame);
+    }
+    if (!chosen.frames.empty()) found.push_back(std::move(chosen));
+  }
+  if (by_name && found.size() > 1) {
+    throw UsageError(std::format("{} is in both {} and {}. Give its folder too.", path.string(),
+                                 found[0].footage.recording.name, found[1].footage.recording.name));
+  }
+  return found;
+}
+
+std::vector<Chosen> find_on_disk(const fs::path& path) {
+  std::vector<Chosen> found;
+  for (Footage& footage : scan_footage(path)) {
+    Chosen& chosen = found.emplace_back(std::move(footage));
+    for (int frame = 0; frame < std::ssize(chosen.footage.stamps); ++frame) chosen.frames.push_back(frame);
+  }
+  return found;
+}
+
+void add_video(const ExcludeRequest& request, const Footage& video, std::vector<Exclusion>& rules) {
+  Exclusion& rule = rules.emplace_back(whole_file_at(video, 0));
+  if (!request.from.empty()) rule.from_s = parse_moment(request.from, "--from");
+  if (!request.to.empty()) rule.to_s = parse_moment(request.to, "--to");
+  if (!frames_under({&rule, 1}, video).empty()) return;
+  const auto& frames = video.recording.frames;
+  throw UsageError(std::format("{} lasts {}, and has no frame in that range. Count --from and --to from its start.",
+                               rule.file_name, moment_text(frames.back().time_s - frames.front().time_s)));
+}
+
+// A range is turned into the files that lie in it now, so that it cannot reach the next card at the same place.
+void add_files(const ExcludeRequest& request, Chosen chosen, std::vector<Exclusion>& rules) {
+  const Recording& recording = chosen.footage.recording;
+  if (!request.from.empty() || !request.to.empty()) {
+    const Exclusion range = clock_range(request.from, request.to);
+    const std::vector<int> in_range = frames_under({&range, 1}, chosen.footage);
+    std::erase_if(chosen.frames, [&](int frame) { return !std::ranges::binary_search(in_range, frame); });
+  }
+  for (int before = -1; const int frame : chosen.frames) {
+    const bool goes_on = recording.medium != Medium::photos && before >= 0 && frame == before + 1;
+    if (!goes_on) rules.push_back(whole_file_at(chosen.footage, frame));
+    if (recording.medium != Medium::photos) {
+      rules.back().to_s = recording.frames[frame].time_s - recording.frames.front().time_s;
+      if (!goes_on) rules.back().from_s = rules.back().to_s;
+    }
+    before = frame;
+  }
+}
+
+std::vector<Exclusion> rules_of(const ExcludeRequest& request, const std::optional<Study>& study) {
+  if (request.paths.empty()) return {clock_range(request.from, request.to)};
+  std::vector<Exclusion> rules;
+  for (const fs::path& path : request.paths) {
+    if (path.empty()) throw UsageError("A name is empty. Name a photo, a video or a folder.");
+    std::vector<Chosen> found = study && !fs::exists(path) ? find_in_study(*study, path) : std::vector<Chosen>{};
+    if (found.empty()) found = find_on_disk(path);
+    const std::size_t before = rules.size();
+    for (Chosen& chosen : found) {
+      const bool video_named =
+          chosen.footage.recording.medium != Medium::photos && found.size() == 1 && !fs::is_directory(path);
+      video_named ? add_video(request, chosen.footage, rules) : add_files(request, std::move(chosen), rules);
+    }
+    if (rules.size() == before) {
+      throw UsageError(std::format("Nothing in {} was taken from {} to {}. Check the times.", path.string(),
+                                   request.from, request.to));
+    }
+  }
+  return rules;
+}
+
+void lift(Study& study, const ExcludeRequest& request) {
+  if (!lift_exclusions(study, *request.lift)) {
+    throw UsageError(std::format("There is no exclusion {}. `egotrack exclude {}` lists them.", *request.lift,
+                                 request.study.string()));
+  }
+  const std::vector<Exclusion> rules = exclusions_of(study);
+  for (const RecordingEntry& entry : study.recordings())
+    withdraw_frames(study, entry.id, frames_under(rules, study.footage(entry.id)));
+}
+
+ExcludeSummary summarise(const Study& study) {
+  ExcludeSummary summary;
+  const std::vector<Exclusion> rules = exclusions_of(study);
+  for (auto first = rules.begin(); first != rules.end();) {
+    const auto end = std::ranges::upper_bound(rules, first->order, {}, &Exclusion::order);
+    summary.orders.push_back({first->order, describe({first, end})});
+    first = end;
+  }
+  for (const RecordingEntry& entry : study.recordings()) summary.frames += withdrawn_frames(study, entry.id).size();
+  summary.notices = exclusion_notices(study);
+  return summary;
+}
+
+}  // namespace
+
+std::unique_ptr<FrameSource> open_permitted_frames(const Study& study, const Footage& footage) {
+  return std::make_unique<PermittedFrames>(open_frames(footage.recording), frames_under(exclusions_of(study), footage));
+}
+
+void drop_withdrawn_sightings(Analysis& analysis) {
+  const auto is_withdrawn = [&](const Sighting& seen) {
+    return analysis.observations[seen.frame].condition == Condition::excluded;
+  };
+  for (Track& track : analysis.tracks) std::erase_if(track.sightings, is_withdrawn);
+  std::erase_if(analysis.tracks, [](const Track& track) { return track.sightings.empty(); });
+}
+
+void apply_exclusions(Study& study) {
+  const std::vector<Exclusion> rules = exclusions_of(study);
+  if (rules.empty()) return;
+  // A frame stays withdrawn although its rule cannot know it now, as when it was renamed and its drive is unplugged.
+  for (const RecordingEntry& entry : study.recordings()) {
+    std::vector<int> frames;
+    std::ranges::set_union(withdrawn_frames(study, entry.id), frames_under(rules, study.footage(entry.id)),
+                           std::back_inserter(frames));
+    withdraw_frames(study, entry.id, frames);
+  }
+}
+
+std::vector<std::string> exclusion_notices(const Study& study) {
+  const std::vector<Exclusion> rules = exclusions_of(study);
+  const auto has = [&](Exclusion::Kind kind) { return std::ranges::count(rules, kind, &Exclusion::kind) > 0; };
+  std::vector<std::string> notices;
+  if (!has(Exclusion::Kind::dated) && !has(Exclusion::Kind::daily)) return notices;
+  for (const RecordingEntry& entry : study.recordings()) {
+    const Recording recording = study.footage(entry.id).recording;
+    const bool has_clock = recording.timed() && recording.frames.front().time_source != TimeSource::elapsed;
+    if (has_clock && (recording.dated || !has(Exclusion::Kind::dated))) continue;
+    notices.push_back(
+        std::format("{} does not tell {}, so no range with one withdraws any of it. Name it to `egotrack exclude`.",
+                    entry.name, has_clock ? "its date" : "the time of day"));
+  }
+  return notices;
+}
+
+ExcludeSummary exclude(const ExcludeRequest& request) try {
+  const bool withdraws = !request.paths.empty() || !request.from.empty() || !request.to.empty();
+  if (withdraws && request.lift) throw UsageError("--lift takes an exclusion back. Use it alone.");
+  if (!withdraws && !Study::exists(request.study))
+    Study::open_to_read(request.study);  // Which says that there is none.
+  Study::check_place(request.study);
+  std::optional<Study> study;
+  if (Study::exists(request.study)) study.emplace(Study::open_to_write(request.study));
+  if (!withdraws && !request.lift) return summarise(*study);
+  if (study) refuse_if_stripped(*study, request.study);
+
+  if (withdraws) {
+    const std::vector<Exclusion> rules = rules_of(request, study);
+    if (!study) study.emplace(Study::open_to_write(request.study));
+    save_exclusions(*study, rules);
+    apply_exclusions(*study);
+  } else {
+    lift(*study, request);
+  }
+  compact(*study);
+  if (study->models()) {
+    link_study(*study);
+    write_study_outputs(*study, request.study);
+  }
+  ExcludeSummary summary = summarise(*study);
+  if (request.lift)
+    summary.notices.push_back(std::format("Bring its frames back with: egotrack track -o {}", request.study.string()));
+  return summary;
+} catch (...) {
+  Study::rethrow_explained(request.study);
+}
+
+}  // namespace egotrack
