@@ -13,8 +13,8 @@ constexpr std::size_t kSeeds = 4;
 
 // Linking has joined the two, so even a weak likeness is as likely right as wrong.
 double chance_of_belonging(double similarity) {
-  constexpr double kEven = 0.5, kWidth = 0.04;
-  return std::lerp(0.3, 1.0, logistic((similarity - kEven) / kWidth));
+  constexpr double kEven = 0.46, kWidth = 0.04;
+  return std::lerp(0.4, 1.0, logistic((similarity - kEven) / kWidth));
 }
 
 struct Member {

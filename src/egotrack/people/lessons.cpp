@@ -15,7 +15,7 @@ using Covers = std::vector<Cover>;
 // What the user has said of one sighting.
 struct Mark {
   int identity = kNobody;
-  bool vouched_for = false;
+  bool vouched_for = false, misleading = false;
 };
 
 // Other models may show that what was one person is two. Holding the two together would merge them on every day, so
@@ -88,6 +88,7 @@ class Pupil {
         break;
       case DecisionKind::not_a_person:
         identities_.facts(part.empty() ? gather(person) : split(person, part)).is_a_person = false;
+        for_each_mark(part, [](Mark& mark) { mark.misleading = true; });
         break;
       case DecisionKind::merge:
         merge(gather(person), decision.others);
@@ -100,7 +101,7 @@ class Pupil {
         break;
       case DecisionKind::belongs:
         merge(gather(person), {&decision.part, 1});
-        vouch_for(part);
+        for_each_mark(part, [](Mark& mark) { mark.vouched_for = true; });
         break;
       case DecisionKind::move_ends:  // These say nothing of who is who.
       case DecisionKind::undo:
@@ -114,11 +115,12 @@ class Pupil {
       spread_marks(marks);
       const std::vector<Track>& tracks = analyses_[track.recording].tracks;
       std::map<int, std::vector<int>> frames;  // By identity.
-      std::set<int> vouched_for;
+      std::set<int> vouched_for, telling;
       for (int index = 0; const Mark& mark : marks) {
         const int identity = mark.identity == kNobody ? kNobody : identities_.current(mark.identity);
         frames[identity].push_back(tracks[track.track].sightings[index++].frame);
         if (mark.vouched_for) vouched_for.insert(identity);
+        if (!mark.misleading) telling.insert(identity);
       }
       const int owner =
           std::ranges::max_element(frames, {}, [](const auto& held) { return held.second.size(); })->first;
@@ -130,6 +132,7 @@ class Pupil {
         }
         if (identity != kNobody) lessons.identity_of[piece] = identity;
         if (vouched_for.contains(identity)) lessons.vouched_for.insert(piece);
+        if (!telling.contains(identity)) lessons.misleading.insert(piece);
       }
     }
     lessons.identities = std::move(identities_);
@@ -138,7 +141,8 @@ class Pupil {
  private:
   Covers covers_of(const Side& side) const { return without_strangers(index_.covers(side), analyses_); }
 
-  void for_each_mark(const Covers& covers, const auto& visit) {
+  template <typename Visit>
+  void for_each_mark(const Covers& covers, const Visit& visit) {
     for (const Cover& cover : covers) {
       std::vector<Mark>& marks = marks_[cover.track];
       marks.resize(analyses_[cover.track.recording].tracks[cover.track.track].sightings.size());
@@ -199,7 +203,7 @@ class Pupil {
     const Covers receiver = covers_of(receivers.front());
     if (receiver.empty()) return;
     identities_.join(gather(receiver), identity);
-    vouch_for(part);
+    for_each_mark(part, [](Mark& mark) { mark.vouched_for = mark.misleading = true; });
   }
 
   void refuse(const Covers& one, const Covers& other) {
@@ -209,10 +213,6 @@ class Pupil {
     } else {
       identities_.keep_apart(a, b);
     }
-  }
-
-  void vouch_for(const Covers& covers) {
-    for_each_mark(covers, [](Mark& mark) { mark.vouched_for = true; });
   }
 
   std::span<const Analysis> analyses_;

@@ -17,7 +17,9 @@ struct Lessons {
   Identities identities;
   std::map<TrackRef, int> identity_of;  // Of the tracks and pieces that a decision is anchored on.
   std::set<TrackRef> vouched_for;       // The user has looked at these and said whose they are.
-  std::map<int, Standing> standings;    // By the decision's number.
+  // Parts that were given to someone, or marked as nobody, against their looks. Nobody is recognised by these.
+  std::set<TrackRef> misleading;
+  std::map<int, Standing> standings;  // By the decision's number.
 };
 
 // Goes through the decisions that stand, the oldest first, so that a later word overrules an earlier one. The tracks

@@ -44,8 +44,9 @@ class Groups {
       const int index = groups_.size();
       const auto taught = lessons.identity_of.find(ref);
       const int identity = taught == lessons.identity_of.end() ? identities_.add() : taught->second;
-      groups_.push_back({index, identity, {ref}, Likeness(analyses[ref.recording], ref.recording, track)});
-      if (!track.identity) continue;
+      const bool misleading = lessons.misleading.contains(ref);
+      groups_.push_back({index, identity, {ref}, Likeness(analyses[ref.recording], ref.recording, track), misleading});
+      if (!track.identity || misleading) continue;
       auto& earlier = tracked_as_one[{ref.recording, *track.identity}];
       const auto same = std::ranges::find_if(earlier, [&](int other) { return may_join(other, index); });
       same == earlier.end() ? earlier.push_back(index) : absorb(*same, index);
@@ -122,6 +123,7 @@ class Groups {
     int identity;
     std::vector<TrackRef> tracks;
     Likeness likeness;
+    bool misleading;
   };
 
   // Joins the candidates, the surest first, judging each pair as its two groups are by then. False if none was joined.
@@ -149,7 +151,7 @@ class Groups {
     std::vector<int> indices;
     std::vector<std::span<const float>> directions;
     for (int index = 0; index < groups_.size(); ++index) {
-      if (current(index) != index || groups_[index].likeness.direction().empty()) continue;
+      if (current(index) != index || groups_[index].misleading || groups_[index].likeness.direction().empty()) continue;
       indices.push_back(index);
       directions.push_back(groups_[index].likeness.direction());
     }
