@@ -28,7 +28,7 @@ Seconds recorded_s(const Recording& recording) {
 
 // Each sighting is a track of its own, as if every frame were an event.
 Presence presence_of(const Recording& recording, const std::vector<int>& seen, const EncounterOptions& options = {}) {
-  Analysis analysis{.recording = recording};
+  Analysis analysis{recording, std::vector<Observation>(recording.frames.size())};
   Person person{.number = 1};
   for (const int frame : seen) {
     person.tracks.push_back({0, static_cast<int>(analysis.tracks.size())});
