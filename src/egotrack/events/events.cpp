@@ -51,26 +51,26 @@ std::vector<int> r_clustering_in_windows(std::span<const Scene> scenes, const Ev
   return boundaries;
 }
 
-// The index at which the scenes on either side differ most.
-int sharpest_change(std::span<const Scene> scenes) {
-  const Scenes sums(scenes);
-  return std::ranges::max(std::views::iota(1, sums.size()), {},
-                          [&](int split) { return sums.separation({0, sums.size()}, split); });
+// The index within a span of `rough` at which the scenes on either side differ most. The sides reach further than the
+// search, so that no single turn of the head decides.
+int sharpest_change(std::span<const Scene> scenes, int rough) {
+  const int begin = std::max(rough - 3 * scenes_a_span, 0),
+            end = std::min<int>(rough + 3 * scenes_a_span, scenes.size());
+  const Scenes sums(scenes.subspan(begin, end - begin));
+  return std::ranges::max(std::views::iota(rough - scenes_a_span + 1, rough + scenes_a_span), {},
+                          [&](int split) { return sums.separation({0, sums.size()}, split - begin); });
 }
 
 // A video shows every turn of the head, each of which would end an event. So it is cut by the mean scenes of longer
 // spans, and each boundary then goes to the sharpest change in the two spans that meet there.
 std::vector<int> r_clustering_of_video(std::span<const Scene> scenes, const EventOptions& options) {
-  const auto spans_from = [&](int first, int count) {
-    const std::size_t begin = first * scenes_a_span;
-    return scenes.subspan(begin, std::min<std::size_t>(count * scenes_a_span, scenes.size() - begin));
-  };
   std::vector<std::vector<float>> means;
-  for (int span = 0; span < std::ssize(scenes) / scenes_a_span; ++span)
-    means.push_back(Scenes(spans_from(span, 1)).mean({0, scenes_a_span}));
+  for (std::size_t begin = 0; begin + scenes_a_span <= scenes.size(); begin += scenes_a_span) {
+    means.push_back(Scenes(scenes.subspan(begin, scenes_a_span)).mean({0, scenes_a_span}));
+  }
   std::set<int> boundaries;
   for (const int span : r_clustering_in_windows(std::vector<Scene>(means.begin(), means.end()), options)) {
-    boundaries.insert((span - 1) * scenes_a_span + sharpest_change(spans_from(span - 1, 2)));
+    boundaries.insert(sharpest_change(scenes, span * scenes_a_span));
   }
   return {boundaries.begin(), boundaries.end()};
 }

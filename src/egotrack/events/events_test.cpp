@@ -158,6 +158,14 @@ TEST(Events, AGlanceElsewhereIsNoEvent) {
   EXPECT_EQ(Stream().stay(0, 20).stay(1, 1).stay(0, 20).events(), (Events{{0, 41}}));
 }
 
+TEST(Events, InAVideoTurnsOfTheHeadAreNoneButAnotherRoomIsToTheSecond) {
+  Stream video;
+  video.recording.medium = Medium::video;
+  // Three frames a second, of which the first has a scene. The wearer looks one way and another for 5 s each.
+  for (int second = 0; second < 300; ++second) video.stay((second < 143 ? 0 : 2) + second / 5 % 2, 1).add({}, 2);
+  EXPECT_EQ(video.events(), (Events{{0, 3 * 143}, {3 * 143, 900}}));
+}
+
 TEST(Events, DamagedAndUnusableFramesMakeNone) {
   const Observation dark{.condition = Condition::unusable, .scene = std::vector<float>(100)};
   EXPECT_EQ(Stream().add(damaged, 8).stay(0, 10).add(damaged, 8).add(dark, 8).stay(0, 10).events(), (Events{{0, 44}}));
