@@ -8,7 +8,7 @@
 namespace egotrack {
 namespace {
 
-constexpr float kUsualScoreRate = 0.05F;
+constexpr int kUsualScoreFrames = 20;    // About as many count towards the usual score.
 constexpr double kMinShareInView = 0.3;  // With less of it in the picture, the target has left.
 constexpr double kMinShareToLearn = 0.7;
 constexpr double kMaxGrowth = 1.1;  // From one frame to the next.
@@ -59,7 +59,7 @@ class Follower {
     if (learns) learner_.learn(view, place);
     record(view, place, learns ? FollowState::learning : present_ ? FollowState::holding : FollowState::absent);
     if (present_) whereabouts_.seen_at(place.box);
-    if (present_ && !trial_) usual_score_ += kUsualScoreRate * (place.score - usual_score_);
+    if (present_ && !trial_) usual_score_ += (place.score - usual_score_) / std::min(++frames_seen_, kUsualScoreFrames);
     if (trial_ && trial_->is_passed(view)) trial_.reset();
     before_ = view;
   }
@@ -174,6 +174,7 @@ class Follower {
   Thresholds thresholds_;
   Box last_box_;
   float usual_score_;
+  int frames_seen_ = 1;
 };
 
 }  // namespace

@@ -31,7 +31,10 @@ constexpr double kSizeProbe = 1.08;
 constexpr double kSizePull = 0.3;  // How much of the way to the best size a box goes in one frame.
 
 // As shares of the usual score.
-constexpr float kKeep = 0.25F, kLearn = 0.4F, kRegain = 0.35F, kRegainAnywhere = 0.85F;
+constexpr float kKeep = 0.25F, kLearn = 0.4F, kRegain = 0.35F;
+constexpr float kRegainAnywhere = 0.85F, kRegainInPlainScenery = 0.6F;
+constexpr float kClutterCost = 1.5F;      // What a wrong place's score adds to the latter.
+constexpr float kFirstFrameShare = 0.6F;  // A frame that was learned scores higher than new ones will.
 
 // A part of a picture at the scale where a box of some size has the working size.
 class Window {
@@ -106,11 +109,11 @@ struct Scored {
 };
 
 // The best few places that lie more than `apart` from each other.
-std::vector<cv::Point> peaks_of(std::vector<Scored> all, cv::Size apart, int count) {
-  std::vector<cv::Point> peaks;
+std::vector<Scored> peaks_of(std::vector<Scored> all, cv::Size apart, int count) {
+  std::vector<Scored> peaks;
   while (peaks.size() < count && !all.empty()) {
-    peaks.push_back(std::ranges::max(all, {}, &Scored::score).place);
-    const cv::Rect taken = within(apart.width, apart.height) + peaks.back();
+    peaks.push_back(std::ranges::max(all, {}, &Scored::score));
+    const cv::Rect taken = within(apart.width, apart.height) + peaks.back().place;
     std::erase_if(all, [&](const Scored& other) { return taken.contains(other.place); });
   }
   return peaks;
@@ -125,7 +128,8 @@ class Struck : public Learner {
   }
 
   Thresholds thresholds(float usual) const override {
-    return {kKeep * usual, kLearn * usual, kRegain * usual, kRegainAnywhere * usual};
+    return {kKeep * usual, kLearn * usual, kRegain * usual,
+            std::min(kRegainAnywhere * usual, kRegainInPlainScenery * usual + kClutterCost * clutter_)};
   }
 
   float start(const View& view, const Box& target) override {
@@ -134,20 +138,25 @@ class Struck : public Learner {
     };
     layout_.emplace(cv::Size(working(target.width), working(target.height)));
     for (int pass = 0; pass < 2; ++pass) learn(view, {.box = target});  // As the authors' program does.
-    return best_close_to(view, target, 0).score;
+    return kFirstFrameShare * best_close_to(view, target, 0).score;
   }
 
   Place search_near(const View& view, const Box& expected) override {
     const Window window = window_at(view, expected, within(kSearchRadius));
     std::vector<cv::Point> grid = grid_in(window, stride_for(kNearGrid));
     std::erase_if(grid, [&](cv::Point place) { return cv::norm(place - window.unshifted()) > kSearchRadius; });
-    return best_about_peaks(window, grid, stride_for(kNearGrid));
+    return best_about_peaks(window, scored(window, grid), stride_for(kNearGrid));
   }
 
   Place search_wide(const View& view, const WideSearch& search) override {
     if (search.region.empty()) return {};
     const Window window = window_over(view, search.region, search.size);
-    return best_about_peaks(window, grid_in(window, stride_for(kWideGrid)), stride_for(kWideGrid));
+    const std::vector<Scored> grid = scored(window, grid_in(window, stride_for(kWideGrid)));
+    // The best place may be the target, but the next cannot, unless it is a part of one sought at too small a size.
+    const std::vector<Scored> peaks = peaks_of(grid, layout_->box, 2);
+    if (peaks.size() == 2 && search.size.width > 0.9 * search.expected.width)
+      clutter_ = std::max(clutter_, peaks[1].score);
+    return best_about_peaks(window, grid, stride_for(kWideGrid));
   }
 
   Place with_best_size(const View& view, Place place, bool afresh) override {
@@ -181,7 +190,11 @@ class Struck : public Learner {
       const Window far = window_over(view, region, {place.box.width, place.box.height});
       std::vector<cv::Point> grid = grid_in(far, stride_for(kWideGrid));
       std::erase_if(grid, [&](cv::Point at) { return iou(far.box_at(at), place.box) > 0; });
-      add(far, peaks_of(scored(far, grid), stride_for(2), kRivals));
+      clutter_ = 0;
+      for (const Scored& rival : peaks_of(scored(far, grid), stride_for(2), kRivals)) {
+        add(far, {rival.place});
+        clutter_ = std::max(clutter_, rival.score);
+      }
     }
     svm_.learn(std::move(pattern));
   }
@@ -227,11 +240,11 @@ class Struck : public Learner {
     return best_of(window, grid_in(window, {1, 1}));
   }
 
-  Place best_about_peaks(const Window& window, std::span<const cv::Point> grid, cv::Size stride) {
-    const std::vector<cv::Point> peaks = peaks_of(scored(window, grid), stride, kPeaks);
-    std::vector<cv::Point> fine = {peaks.front()};
-    for (const cv::Point peak : peaks)
-      append_places((within(stride.width / 2, stride.height / 2) + peak) & window.places(), fine);
+  Place best_about_peaks(const Window& window, const std::vector<Scored>& grid, cv::Size stride) {
+    const std::vector<Scored> peaks = peaks_of(grid, stride, kPeaks);
+    std::vector<cv::Point> fine = {peaks.front().place};
+    for (const Scored& peak : peaks)
+      append_places((within(stride.width / 2, stride.height / 2) + peak.place) & window.places(), fine);
     return best_of(window, fine);
   }
 
@@ -239,6 +252,7 @@ class Struck : public Learner {
   std::optional<FeatureLayout> layout_;
   Samples candidates_{kChunk};
   int frames_learned_ = 0;
+  float clutter_ = 0;  // The highest score of a wrong place, among the last rivals and in the searches since.
 };
 
 }  // namespace
