@@ -34,7 +34,7 @@ int recording_meant(const std::string& word, const Person& person, std::span<con
 }
 
 // Empty unless the text is N or N-M.
-FrameRange numbers_in(std::string_view text) {
+FrameRange numbers_in(const std::string& text) {
   const char* const end = text.data() + text.size();
   int first = 0;
   auto read = std::from_chars(text.data(), end, first);
