@@ -11,7 +11,7 @@ namespace {
 
 constexpr double kCoherencePower = 0.5;
 constexpr double kHalfKnownWeight = 0.5;
-constexpr double kFaceEven = 0.33;
+constexpr double kFaceEven = 0.3;
 constexpr double kFaceStep = 0.025;
 constexpr double kUsualStrangers = 0.5;
 constexpr double kUsualPairs = 5;
@@ -49,25 +49,27 @@ double similarity(const Appearance& a, const Appearance& b) {
   return product(a.sum_, b.sum_) / lengths * std::pow(lengths / (a.weight_ * b.weight_), kCoherencePower);
 }
 
+Strangers::Strangers() : sum_(kUsualPairs * kUsualStrangers), pairs_(kUsualPairs) {}
+
+void Strangers::add(const Appearance& a, const Appearance& b) {
+  const double weight = std::min({a.weight(), b.weight(), 1.0});
+  sum_ += weight * similarity(a, b);
+  pairs_ += weight;
+}
+
 AppearanceScale AppearanceScale::of_faces() { return {kFaceEven, kFaceStep}; }
 
 AppearanceScale AppearanceScale::of_bodies(const Clip& clip, std::span<const Tracklet> tracklets) {
-  double sum = kUsualPairs * kUsualStrangers, pairs = kUsualPairs;
+  Strangers strangers;
   std::vector<std::pair<int, Appearance>> in_view;  // Each with its last frame.
   for (const Tracklet& tracklet : tracklets) {
-    if (tracklet.part != kBody) continue;
     Appearance appearance(clip, kBody, tracklet.hits);
     if (appearance.empty()) continue;
     std::erase_if(in_view, [&](const auto& other) { return other.first < tracklet.first(); });
-    for (const auto& [last, other] : in_view) {
-      const double weight = std::min({appearance.weight(), other.weight(), 1.0});
-      sum += weight * similarity(appearance, other);
-      pairs += weight;
-    }
+    for (const auto& [last, other] : in_view) strangers.add(appearance, other);
     in_view.emplace_back(tracklet.last(), std::move(appearance));
   }
-  const double strangers = sum / pairs;
-  return {std::lerp(strangers, 1, kBodyEven), kBodyStep * (1 - strangers)};
+  return {std::lerp(strangers.level(), 1, kBodyEven), kBodyStep * (1 - strangers.level())};
 }
 
 double AppearanceScale::log_odds(const Appearance& a, const Appearance& b) const {

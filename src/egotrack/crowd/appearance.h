@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -16,6 +17,7 @@ class Appearance {
   void absorb(const Appearance& other);
 
   bool empty() const { return sum_.empty(); }
+  const std::vector<float>& sum() const { return sum_; }
   // About the number of clean crops that it is worth.
   double weight() const { return weight_; }
 
@@ -26,12 +28,24 @@ class Appearance {
   double weight_ = 0, length_ = 0;
 };
 
+// How alike the bodies of two people are. That depends on the embedder and the scene, so it is learnt from people who
+// are seen together.
+class Strangers {
+ public:
+  Strangers();
+
+  void add(const Appearance& a, const Appearance& b);
+  double level() const { return sum_ / pairs_; }
+
+ private:
+  double sum_, pairs_;
+};
+
 // What the similarity of two appearances says about their being one person's.
 class AppearanceScale {
  public:
   static AppearanceScale of_faces();
-  // Each embedder and each scene has a scale of its own. It is learnt from the tracklets, which are in order of their
-  // first frames: two in one frame are two people.
+  // The tracklets are in order of their first frames.
   static AppearanceScale of_bodies(const Clip& clip, std::span<const Tracklet> tracklets);
 
   // 0 if either is empty.
@@ -43,5 +57,7 @@ class AppearanceScale {
   double even_;  // The similarity that says nothing either way,
   double step_;  // and the rise that adds 1 to the log-odds of two well-known appearances.
 };
+
+using AppearanceScales = std::array<AppearanceScale, 2>;  // By part.
 
 }  // namespace egotrack::crowd

@@ -10,17 +10,20 @@ constexpr double kFirstWaitS = 0.25;  // It doubles with each crop,
 constexpr double kLongestWaitS = 2;
 constexpr double kMuchBetter = 1.5;  // unless one that is worth this much more comes along.
 constexpr double kLeastWorth = 0.1;
+constexpr double kFaceFirstWaitS = 0.8;
+constexpr double kFaceLongestWaitS = 4;
+constexpr double kSmallestFace = 0.035;  // Of the picture's long side.
 constexpr double kShownEveryS = 4;
 
 }  // namespace
 
 double crop_worth(const Observation& observation, BodyPart part, int index) {
-  constexpr double kSmallestFace = 0.025, kRivalScore = 0.3;
+  constexpr double kRivalScore = 0.3;
   const std::vector<Detection>& detections = detections_of(observation, part);
   const Detection& own = detections[index];
   if (part == kFace) {
     const bool large = own.box.side() >= kSmallestFace * std::max(observation.width, observation.height);
-    return large && own.score >= 0.6 ? own.score : 0;
+    return large && own.score >= 0.7 ? own.score : 0;
   }
   double hidden = 0;
   for (const Detection& other : detections) {
@@ -40,7 +43,8 @@ std::vector<CropChooser::Crop> CropChooser::add(const Observation& observation, 
     History& history = histories_[*numbers[index]];
     const double worth = crop_worth(observation, part_, index);
     if (++history.hits < 2 || worth < kLeastWorth) continue;
-    const double wait_s = std::min(kFirstWaitS * std::exp2(history.crops - 1), kLongestWaitS);
+    const double wait_s = part_ == kFace ? std::min(kFaceFirstWaitS * std::exp2(history.crops - 1), kFaceLongestWaitS)
+                                         : std::min(kFirstWaitS * std::exp2(history.crops - 1), kLongestWaitS);
     if (time_s - history.cropped_s < wait_s && worth < kMuchBetter * history.worth) continue;
     const bool shown = history.crops == 0 || time_s - history.shown_s >= kShownEveryS;
     history = {history.hits, history.crops + 1, time_s, shown ? time_s : history.shown_s, worth};

@@ -6,6 +6,7 @@
 #include "egotrack/crowd/identities.h"
 #include "egotrack/crowd/nobody.h"
 #include "egotrack/crowd/paths.h"
+#include "egotrack/crowd/swaps.h"
 #include "egotrack/crowd/weak_hits.h"
 
 namespace egotrack {
@@ -51,12 +52,17 @@ void add_tracks(const std::map<int, Sighting>& sightings, int identity, std::spa
 std::vector<Track> track_crowd(const Recording& recording, std::span<const Observation> observations,
                                std::span<const Event> events) {
   const Clip clip{recording.frames, observations};
-  std::vector<Tracklet> tracklets = find_tracklets(clip, kBody);
-  std::ranges::move(find_tracklets(clip, kFace), std::back_inserter(tracklets));
+  const std::vector<Tracklet> bodies = find_tracklets(clip, kBody);
+  const AppearanceScales scales{AppearanceScale::of_faces(), AppearanceScale::of_bodies(clip, bodies)};
+
+  std::vector<Tracklet> tracklets = find_tracklets(clip, kFace);
+  for (const Tracklet& body : bodies)
+    std::ranges::move(cut_at_swaps(clip, body, scales[kBody]), std::back_inserter(tracklets));
+  std::erase_if(tracklets, [&](const Tracklet& tracklet) { return is_wearers(clip, tracklet); });
   std::ranges::stable_sort(tracklets, {}, &Tracklet::first);
 
-  std::vector<Identity> identities = find_identities(clip, tracklets);
-  std::erase_if(identities, [&](const Identity& identity) { return is_nobody(clip, identity); });
+  std::vector<Identity> identities = find_identities(clip, tracklets, scales);
+  std::erase_if(identities, [&](const Identity& identity) { return is_clutter(clip, identity); });
   add_weak_hits(clip, identities);
 
   std::vector<Track> tracks;

@@ -17,12 +17,12 @@ constexpr double kCameraError = 0.08;
 constexpr double kSizeJitter = 0.12;
 constexpr double kSizeWanderPerS = 0.12;
 constexpr double kFaceSpread = 1.5;
-constexpr double kAnywhere = 1.5;
+constexpr double kAnywhere = 2.5;
 constexpr double kAnySize = 0.5;
 constexpr double kTails = 6;
 constexpr double kSurprise = 0.02;
 constexpr double kSurprisePerS = 0.1;
-constexpr double kOnBodyVote = 1.5;
+constexpr double kOnBodyVote = 1;
 constexpr double kOffBodyVote = 1;
 
 double square(double value) { return value * value; }
@@ -49,7 +49,9 @@ double odds_of_arrival(const Clip& clip, const Tracklet& from, Direction directi
   return square(kAnywhere / spread) * kAnySize / size_spread * std::pow(1 + misfit / kTails, -(kTails + 3) / 2);
 }
 
-// From 0 to 1. A head is at the top of its body's box, unless an arm is raised, and near the middle.
+}  // namespace
+
+// A head is at the top of its body's box, unless an arm is raised, and near the middle.
 double head_fit(const Box& face, const Box& body) {
   if (intersection(face, body).area() < 0.7 * face.area() || face.width < 0.1 * body.width) return 0;
   const double below = (face.top - body.top) / face.height - 0.3;
@@ -57,8 +59,6 @@ double head_fit(const Box& face, const Box& body) {
   const double fit = std::exp(-(square(below / 0.5) + square(aside / 0.25)) / 2);
   return fit > 0.05 ? fit : 0;
 }
-
-}  // namespace
 
 double continuity(const Clip& clip, const Tracklet& earlier, const Tracklet& later) {
   const double gap_s = clip.seconds(earlier.last(), later.first());

@@ -14,6 +14,10 @@ namespace egotrack::crowd {
 namespace {
 
 constexpr double kNeededLogOdds = 2;
+constexpr double kCrowdDoubt = 1;
+constexpr double kFewOthers = 5;
+constexpr double kAbsenceDoubt = 0.5;
+constexpr double kShortAbsenceS = 3;
 constexpr double kMostOnBody = 8;
 constexpr double kMostOffBody = 12;
 constexpr int kRemembered = 128;  // How many earlier groups each is compared with, which keeps the time linear.
@@ -26,8 +30,8 @@ using Pairs = std::set<std::pair<int, int>>;
 // Tracklets being gathered into persons. A group goes by the index of one of its tracklets.
 class Groups {
  public:
-  Groups(const Clip& clip, std::span<const Tracklet> tracklets)
-      : tracklets_(tracklets), scales_{AppearanceScale::of_faces(), AppearanceScale::of_bodies(clip, tracklets)} {
+  Groups(const Clip& clip, std::span<const Tracklet> tracklets, const AppearanceScales& scales)
+      : clip_(clip), tracklets_(tracklets), scales_(scales) {
     for (int i = 0; i < std::ssize(tracklets); ++i) {
       const Tracklet& tracklet = tracklets[i];
       Group& group = groups_.emplace_back(i, tracklet.first(), tracklet.last(), std::ssize(tracklet.hits));
@@ -40,7 +44,8 @@ class Groups {
     }
     for (int a = 0; a < std::ssize(tracklets); ++a) {
       const auto after = std::ranges::upper_bound(tracklets, tracklets[a].last(), {}, &Tracklet::first);
-      for (int b = after - tracklets.begin();
+      groups_[a].next = after - tracklets.begin();
+      for (int b = groups_[a].next;
            b < std::ssize(tracklets) && clip.seconds(tracklets[a].last(), tracklets[b].first()) <= kLongestGapS; ++b) {
         if (tracklets[a].part != tracklets[b].part) continue;
         const double evidence = continuity(clip, tracklets[a], tracklets[b]);
@@ -117,6 +122,7 @@ class Groups {
     std::array<Appearance, 2> appearances;
     std::map<int, double> votes;  // By group: that its faces lie on this one's bodies, or the reverse.
     std::vector<std::pair<int, double>> continuities;  // From its own tracklet to later ones, in their order.
+    int next = 0;                                      // The first tracklet to start after its own has ended.
   };
 
   int current(int index) const {
@@ -138,7 +144,12 @@ class Groups {
     if (tracklets_[earlier].last() >= tracklets_[later].first()) return kImpossible;
     const auto& known = groups_[earlier].continuities;
     const auto found = std::ranges::lower_bound(known, later, {}, &std::pair<int, double>::first);
-    return found != known.end() && found->first == later ? found->second : 0;
+    // The more others have come since, the less likely it is that the next to come is this one again.
+    const int others = later - groups_[earlier].next;
+    const double absent_s = clip_.seconds(tracklets_[earlier].last(), tracklets_[later].first());
+    return -kAbsenceDoubt * std::log1p(std::min(absent_s, 30.) / kShortAbsenceS) +
+           (found != known.end() && found->first == later ? found->second : 0) -
+           kCrowdDoubt * std::log1p(others / kFewOthers);
   }
 
   // What a path through the tracklets of both gains over a path through each. It takes a step for each of `few`.
@@ -189,16 +200,18 @@ class Groups {
     }
   }
 
+  const Clip& clip_;
   std::span<const Tracklet> tracklets_;
-  std::array<AppearanceScale, 2> scales_;
+  AppearanceScales scales_;
   std::vector<Group> groups_;
   Pairs neighbours_;
 };
 
 }  // namespace
 
-std::vector<Identity> find_identities(const Clip& clip, std::span<const Tracklet> tracklets) {
-  Groups groups(clip, tracklets);
+std::vector<Identity> find_identities(const Clip& clip, std::span<const Tracklet> tracklets,
+                                      const AppearanceScales& scales) {
+  Groups groups(clip, tracklets, scales);
   for (int round = 0; round < kRounds; ++round)
     if (!groups.join(groups.candidates())) break;
   return groups.identities();

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "egotrack/crowd/tracklets.h"
+#include "egotrack/crowd/appearance.h"
 
 namespace egotrack::crowd {
 
@@ -12,6 +12,7 @@ namespace egotrack::crowd {
 using Identity = std::array<std::vector<Hit>, 2>;
 
 // Gathers tracklets, which are in order of their first frames, into persons, who are in that order too.
-std::vector<Identity> find_identities(const Clip& clip, std::span<const Tracklet> tracklets);
+std::vector<Identity> find_identities(const Clip& clip, std::span<const Tracklet> tracklets,
+                                      const AppearanceScales& scales);
 
 }  // namespace egotrack::crowd

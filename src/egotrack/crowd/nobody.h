@@ -2,9 +2,17 @@
 
 #include "egotrack/crowd/identities.h"
 
+// What the detectors take for a person, and is none.
 namespace egotrack::crowd {
 
-// Whether these hits are too few or too weak to be a person, or are the wearer's own hands or a fisheye's disc.
-bool is_nobody(const Clip& clip, const Identity& identity);
+// Whether a body's box lies as the wearer's own hands and lap do, or is a fisheye's whole disc. Someone who is very
+// close looks the same.
+bool may_be_wearers(const Box& body, const Box& picture);
+
+// Whether most of its boxes may be the wearer's, and no face says otherwise.
+bool is_wearers(const Clip& clip, const Tracklet& tracklet);
+
+// Whether the hits are too few or too weak to be a person.
+bool is_clutter(const Clip& clip, const Identity& identity);
 
 }  // namespace egotrack::crowd

@@ -9,21 +9,43 @@
 namespace egotrack::crowd {
 namespace {
 
-constexpr double kBodySmoothingS = 0.15;
+constexpr double kBodySmoothingS = 0.25;
 constexpr double kFaceSmoothingS = 0.05;
-constexpr double kBodyFilledS = 2.5;
-constexpr double kFaceFilledS = 0.7;
-constexpr double kLeastInView = 0.4;
+constexpr double kBodyFilledS = 4;
+constexpr double kFaceFilledS = 0.35;
+constexpr double kLeastInView = 0.55;
+constexpr double kLeastHitInView = 0.55;
 constexpr double kFurthestFilled = 3;
 
 cv::Vec4d numbers_of(const Box& box) { return {box.left, box.top, box.width, box.height}; }
 Box box_of(const cv::Vec4d& numbers) { return {numbers[0], numbers[1], numbers[2], numbers[3]}; }
 
+// The hits' boxes. One that a side of the picture cuts short has the shape of the nearest in time that is whole.
+std::vector<Box> whole_boxes(const Clip& clip, BodyPart part, std::span<const Hit> hits) {
+  constexpr double kShapeLastsS = 2;
+  const auto widened = [&](Hit hit, double width_to_height) {
+    const Box& box = clip.at(part, hit).box;
+    return uncut(box, {0, 0, width_to_height * box.height, 0}, picture_of(clip.observations[hit.frame]));
+  };
+  std::vector<Hit> whole;
+  std::ranges::copy_if(hits, std::back_inserter(whole),
+                       [&](Hit hit) { return widened(hit, 100) == clip.at(part, hit).box; });
+  std::vector<Box> boxes;
+  for (const Hit hit : hits) {
+    const auto apart_s = [&](Hit other) { return std::abs(clip.seconds(hit.frame, other.frame)); };
+    auto nearest = std::ranges::lower_bound(whole, hit.frame, {}, &Hit::frame);
+    if (nearest != whole.begin() && (nearest == whole.end() || apart_s(nearest[-1]) < apart_s(*nearest))) --nearest;
+    const Box shape = clip.at(part, nearest != whole.end() && apart_s(*nearest) < kShapeLastsS ? *nearest : hit).box;
+    boxes.push_back(widened(hit, shape.width / shape.height));
+  }
+  return boxes;
+}
+
 // The value at this hit of a straight line through the hits about it, once the camera's motion is taken out of them.
-Box smoothed(const Clip& clip, BodyPart part, std::span<const Hit> hits, int at) {
+Box smoothed(const Clip& clip, BodyPart part, std::span<const Hit> hits, std::span<const Box> whole, int at) {
   const double spread_s = part == kBody ? kBodySmoothingS : kFaceSmoothingS;
   const int frame = hits[at].frame;
-  const Box own = clip.at(part, hits[at]).box, picture = picture_of(clip.observations[frame]);
+  const Box own = whole[at], picture = picture_of(clip.observations[frame]);
   const auto is_near = [&](int i) { return std::abs(clip.seconds(frame, hits[i].frame)) < 3 * spread_s; };
   int first = at;
   while (first > 0 && is_near(first - 1)) --first;
@@ -33,7 +55,7 @@ Box smoothed(const Clip& clip, BodyPart part, std::span<const Hit> hits, int at)
   for (int i = first; i < std::ssize(hits) && is_near(i); ++i) {
     const Detection& detection = clip.at(part, hits[i]);
     const Motion camera = clip.motion(hits[i].frame, frame);
-    const Box box = camera.of(uncut(detection.box, camera.inverse().of(own), picture));
+    const Box box = camera.of(uncut(whole[i], camera.inverse().of(own), picture));
     const double time = clip.seconds(frame, hits[i].frame) / spread_s;
     // A box that is far off tells of a fault in the camera's motion.
     const double weight = std::exp(-time * time / 2) * detection.score * iou(box, own);
@@ -54,7 +76,7 @@ class PathWriter {
     const Observation& observation = clip_.observations[point.frame];
     const Box in_view = intersection(point.box, picture_of(observation));
     if (observation.condition != Condition::usable || in_view.empty()) return;
-    if (!point.detection && in_view.area() < kLeastInView * point.box.area()) return;
+    if (in_view.area() < (point.detection ? kLeastHitInView : kLeastInView) * point.box.area()) return;
     point.box = in_view;
     path_.push_back(point);
   }
@@ -105,9 +127,11 @@ class PathWriter {
 
 std::vector<PathPoint> path_through(const Clip& clip, BodyPart part, std::span<const Hit> hits) {
   PathWriter writer(clip, part);
+  const std::vector<Box> whole = whole_boxes(clip, part, hits);
   std::optional<PathPoint> before;
   for (int i = 0; i < std::ssize(hits); ++i) {
-    const PathPoint point{hits[i].frame, smoothed(clip, part, hits, i), clip.at(part, hits[i]).score, hits[i].index};
+    const PathPoint point{hits[i].frame, smoothed(clip, part, hits, whole, i), clip.at(part, hits[i]).score,
+                          hits[i].index};
     if (before && writer.can_fill(*before, point)) {
       writer.fill(*before, point);
     } else {

@@ -1,19 +1,21 @@
 #include "egotrack/crowd/tracklets.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "egotrack/core/assignment.h"
 
 namespace egotrack::crowd {
 namespace {
 
-constexpr double kBodyStartScore = 0.4;
-constexpr double kBodyFollowScore = 0.25;
-constexpr double kFaceStartScore = 0.6;
-constexpr double kFaceFollowScore = 0.5;
-constexpr double kLeastIou = 0.35;
+constexpr double kBodyStartScore = 0.5;
+constexpr double kBodyFollowScore = 0.3;
+constexpr double kFaceStartScore = 0.8;
+constexpr double kFaceFollowScore = 0.75;
+constexpr double kLeastIou = 0.4;
+constexpr double kCrowdedIou = 0.3;
 constexpr double kClearLead = 0.15;  // In IoU, over any rival pairing.
-constexpr double kLongestUnseenS = 0.35;
+constexpr double kLongestUnseenS = 0.25;
 
 // A rival that has a better partner of its own is less of a rival.
 bool is_contested(const ScoreMatrix& overlaps, std::span<const Pairing> pairs, Pairing pair) {
@@ -58,6 +60,10 @@ std::vector<std::optional<int>> Associator::add(const Observation& observation, 
     Open& open = open_[pair.row];
     open.course.correct(detections[pair.column].box, picture);
     open.misses = 0;
+    const bool crowded = std::ranges::any_of(open_, [&](const Open& other) {
+      return &other != &open && iou(other.course.box(), open.course.box()) > kCrowdedIou;
+    });
+    if (std::exchange(open.crowded, crowded) && !crowded) open.number = numbers_++;
     numbers[pair.column] = open.number;
   }
   for (std::size_t i = 0; i < detections.size(); ++i) {
@@ -74,7 +80,7 @@ std::vector<Tracklet> find_tracklets(const Clip& clip, BodyPart part) {
     const auto numbers = associator.add(clip.observations[frame], clip.frames[frame].time_s);
     for (int index = 0; index < std::ssize(numbers); ++index) {
       if (!numbers[index]) continue;
-      if (*numbers[index] == std::ssize(tracklets)) tracklets.push_back({part});
+      if (*numbers[index] >= std::ssize(tracklets)) tracklets.resize(*numbers[index] + 1, {part});
       tracklets[*numbers[index]].hits.push_back({frame, index});
     }
   }

@@ -22,6 +22,7 @@ class Associator {
     int number;
     Course course;
     int misses = 0;
+    bool crowded = false;
   };
 
   BodyPart part_;

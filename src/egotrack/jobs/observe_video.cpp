@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "egotrack/bags/attire.h"
 #include "egotrack/core/errors.h"
 #include "egotrack/crowd/crop_chooser.h"
 #include "egotrack/events/scene.h"
@@ -15,13 +16,33 @@ namespace {
 using crowd::CropChooser;
 
 constexpr double kLooksPerS = 10;
-constexpr double kIdleFaceLooksPerS = 2;  // Where bodies are followed and no face is in view.
+// Where bodies are followed, faces are sought less often while none is in view. While one is, a slow video has too few
+// frames to share out the cost of both detectors, and bodies are sought less often.
+constexpr double kIdleFaceLooksPerS = 2;
+constexpr double kSparedBodyLooksPerS = 5;
+constexpr int kFaceSide = 512;
 constexpr int kDecodedSide = 960;
-constexpr int kBodySide = 416;
-constexpr double kClearScore = 0.6;
+// What the body detector is shown. It finds more in more pixels, which a video can afford if most frames are skipped.
+constexpr double kBodyPixels = 130'000;
+constexpr double kMostBodyPixels = 172'000;
+constexpr double kClearScore = 0.7;
 
 bool has_clear(const std::vector<Detection>& detections) {
   return std::ranges::any_of(detections, [](const Detection& one) { return one.score >= kClearScore; });
+}
+
+double frames_per_s(const Recording& recording) {
+  const double length_s = recording.frames.back().time_s - recording.frames.front().time_s;
+  return length_s > 0 ? (recording.frames.size() - 1) / length_s : 1;
+}
+
+bool is_slow(const Recording& recording) { return frames_per_s(recording) < 2 * kLooksPerS; }
+
+int body_side(const Recording& recording, cv::Size size) {
+  constexpr int kGrid = 32;
+  const double pixels = is_slow(recording) ? kBodyPixels : kMostBodyPixels;
+  const double shape = std::max(size.aspectRatio(), 1 / size.aspectRatio());
+  return kGrid * std::lround(std::sqrt(pixels * shape) / kGrid);
 }
 
 }  // namespace
@@ -85,12 +106,16 @@ class VideoObserver::Pass {
   }
 
   void detect(int frame, const Picture& picture, Observation& observation) {
-    observation.bodies_sought = networks_.body_detector_.has_value();
-    if (observation.bodies_sought) observation.bodies = networks_.body_detector_->detect(picture, kBodySide);
-    observation.faces_sought = !observation.bodies_sought || face_in_view_ || is_due(frame, kIdleFaceLooksPerS);
+    const bool spares_bodies = face_in_view_ && is_slow(recording_) && !is_due(frame, kSparedBodyLooksPerS);
+    observation.bodies_sought = networks_.body_detector_ && (frame == first_ || !spares_bodies);
+    observation.faces_sought = !networks_.body_detector_ || face_in_view_ || is_due(frame, kIdleFaceLooksPerS);
+    if (observation.bodies_sought)
+      observation.bodies = networks_.body_detector_->detect(picture, body_side(recording_, picture.full_size));
     if (!observation.faces_sought) return;
-    observation.faces = networks_.face_detector_->detect(picture);
-    face_in_view_ = has_clear(observation.faces);
+    observation.faces = networks_.face_detector_->detect(frames_.read(frame, kFaceSide));
+    face_in_view_ = false;
+    for (int i = 0; i < std::ssize(observation.faces); ++i)
+      face_in_view_ |= crowd::crop_worth(observation, crowd::kFace, i) >= kClearScore;
   }
 
   void embed(const Picture& picture, ObservedFrame& seen) {
@@ -98,8 +123,10 @@ class VideoObserver::Pass {
     const double time_s = recording_.frames[seen.frame].time_s;
     seen.face_pictures.resize(observation.faces.size());
     for (const auto [index, shown] : face_crops_.add(observation, time_s)) {
-      networks_.face_embedder_->embed(picture, observation.faces[index]);
-      if (shown) seen.face_pictures[index] = face_jpeg(picture, observation.faces[index].box);
+      Detection& face = observation.faces[index];
+      networks_.face_embedder_->embed(picture, face);
+      face.attire = measure_attire(picture, face.box, face.landmarks);
+      if (shown) seen.face_pictures[index] = face_jpeg(picture, face.box);
     }
     for (const auto [index, shown] : body_crops_.add(observation, time_s)) {
       networks_.body_embedder_->embed(picture, observation.bodies[index]);
@@ -118,9 +145,7 @@ class VideoObserver::Pass {
 // Each chunk starts with a seek and embeds everyone afresh, so it must not be short.
 int video_chunk_frames(const Recording& recording) {
   constexpr double kChunkS = 15, kFewest = 64, kMost = 1024;
-  if (recording.frames.size() < 2) return kFewest;
-  const double length_s = recording.frames.back().time_s - recording.frames.front().time_s;
-  return std::lround(std::clamp(kChunkS * (recording.frames.size() - 1) / length_s, kFewest, kMost));
+  return std::lround(std::clamp(kChunkS * frames_per_s(recording), kFewest, kMost));
 }
 
 VideoObserver::VideoObserver(const ModelSet& models, Device device)

@@ -13,14 +13,14 @@ namespace {
 constexpr double kDarkDoubt = 0.3, kClothesDoubt = 0.25;
 // A change of light moves the clothes' hue by up to the first of these. From the second on they are other clothes.
 constexpr double kSameHue = 0.2, kOtherHue = 0.325;
+constexpr double kTellingQuality = 0.5, kTwoFacesSimilarity = 0.25;
 
-// A recording with no date is taken for a day of its own.
+}  // namespace
+
 int day_of(const Analysis& analysis, int recording, const Track& track) {
   if (!analysis.recording.dated || !analysis.recording.timed()) return -1 - recording;
   return static_cast<int>(analysis.recording.frames[track.sightings.front().frame].time_s / 86400);
 }
-
-}  // namespace
 
 Likeness::Likeness(const Analysis& analysis, int recording, const Track& track)
     : day_(day_of(analysis, recording, track)) {
@@ -53,8 +53,13 @@ void Likeness::absorb(const Likeness& other) {
 
 // Averaging many tracks removes noise, which raises the cosine with everyone. This takes back part of that rise.
 double face_similarity(const Likeness& a, const Likeness& b) {
+  if (a.direction_.empty() || b.direction_.empty()) return 0;
   const double coherence = a.length_ / a.weight_ * b.length_ / b.weight_;
   return dot(a.direction_, b.direction_) * std::sqrt(coherence);
+}
+
+bool are_two_faces(const Likeness& a, const Likeness& b) {
+  return std::min(a.quality_, b.quality_) >= kTellingQuality && face_similarity(a, b) < kTwoFacesSimilarity;
 }
 
 double margin(const Likeness& a, const Likeness& b) {

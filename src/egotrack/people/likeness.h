@@ -8,6 +8,9 @@
 
 namespace egotrack {
 
+// A recording with no date is taken for a day of its own.
+int day_of(const Analysis& analysis, int recording, const Track& track);
+
 // What one or more tracks say about how a person looks.
 class Likeness {
  public:
@@ -19,6 +22,8 @@ class Likeness {
   std::span<const float> direction() const { return direction_; }
 
   friend double face_similarity(const Likeness& a, const Likeness& b);
+  // Both were seen well and are not alike, so no likeness of their clothes makes them one.
+  friend bool are_two_faces(const Likeness& a, const Likeness& b);
   // How far the evidence that the two are one person is above what joining them needs, in units of face_similarity().
   friend double margin(const Likeness& a, const Likeness& b);
 

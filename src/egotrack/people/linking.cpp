@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "egotrack/bags/mean_face.h"
+#include "egotrack/people/clothes.h"
 #include "egotrack/people/lessons.h"
 #include "egotrack/people/likeness.h"
 #include "egotrack/people/nearest.h"
@@ -45,7 +46,12 @@ class Groups {
       const auto taught = lessons.identity_of.find(ref);
       const int identity = taught == lessons.identity_of.end() ? identities_.add() : taught->second;
       const bool misleading = lessons.misleading.contains(ref);
-      groups_.push_back({index, identity, {ref}, Likeness(analyses[ref.recording], ref.recording, track), misleading});
+      groups_.push_back({index,
+                         identity,
+                         {ref},
+                         Likeness(analyses[ref.recording], ref.recording, track),
+                         Clothes(analyses[ref.recording], ref.recording, track),
+                         misleading});
       if (!track.identity || misleading) continue;
       auto& earlier = tracked_as_one[{ref.recording, *track.identity}];
       const auto same = std::ranges::find_if(earlier, [&](int other) { return may_join(other, index); });
@@ -63,6 +69,7 @@ class Groups {
       for (const int other : present) {
         if (share_a_frame(track, track_at(tracks[other]))) {
           identities_.keep_apart(groups_[index].identity, groups_[other].identity);
+          learn_from(groups_[current(index)].clothes, groups_[current(other)].clothes, strangers_);
         }
       }
       present.push_back(index);
@@ -123,6 +130,7 @@ class Groups {
     int identity;
     std::vector<TrackRef> tracks;
     Likeness likeness;
+    Clothes clothes;
     bool misleading;
   };
 
@@ -159,6 +167,12 @@ class Groups {
     for (const auto& [a, b] : nearest_pairs(directions, kCandidates, kLeastCosine)) {
       if (may_join(indices[a], indices[b])) pairs.emplace_back(indices[a], indices[b]);
     }
+    std::vector<const Clothes*> clothes;
+    clothes.reserve(groups_.size());
+    for (const Group& group : groups_) clothes.push_back(group.misleading ? nullptr : &group.clothes);
+    for (const auto& [a, b] : dressed_alike(clothes, kCandidates)) {
+      if (may_join(a, b)) pairs.emplace_back(a, b);
+    }
     return pairs;
   }
 
@@ -167,19 +181,26 @@ class Groups {
     return index;
   }
 
-  double margin_of(int a, int b) const { return margin(groups_[a].likeness, groups_[b].likeness); }
+  double margin_of(int a, int b) const {
+    const Group &one = groups_[a], &other = groups_[b];
+    const double by_face = margin(one.likeness, other.likeness);
+    if (are_two_faces(one.likeness, other.likeness)) return by_face;
+    return std::max(by_face, margin(one.clothes, other.clothes, strangers_));
+  }
 
   bool may_join(int a, int b) const { return identities_.may_join(groups_[a].identity, groups_[b].identity); }
 
   void absorb(int kept, int joined) {
     groups_[joined].absorbed_by = kept;
     groups_[kept].likeness.absorb(groups_[joined].likeness);
+    groups_[kept].clothes.absorb(std::exchange(groups_[joined].clothes, {}));
     std::ranges::copy(std::exchange(groups_[joined].tracks, {}), std::back_inserter(groups_[kept].tracks));
     identities_.join(groups_[kept].identity, groups_[joined].identity);
   }
 
   Identities identities_;
   std::vector<Group> groups_;
+  crowd::Strangers strangers_;
 };
 
 }  // namespace

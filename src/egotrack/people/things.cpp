@@ -21,6 +21,7 @@ bool is_clutter(const Person& person, std::span<const Analysis> analyses) {
   double sum = 0;
   for (const auto [recording, track] : person.tracks) {
     const Analysis& analysis = analyses[recording];
+    if (analysis.recording.medium == Medium::video) return false;  // Its tracker has dropped the clutter.
     for (const Detection* face : detections_of(analysis.tracks[track].sightings, analysis.observations)) {
       if (face->score >= kGoodScore) return false;
       sum += face->score;
