@@ -10,12 +10,12 @@ namespace egotrack::crowd {
 namespace {
 
 // Spreads are in sides of the box.
-constexpr double kJitter = 0.12;
+constexpr double kJitter = 0.15;
 constexpr double kWanderPerS = 0.4;
 constexpr double kUnknownSpeed = 0.7;
 constexpr double kCameraError = 0.08;
-constexpr double kSizeJitter = 0.12;
-constexpr double kSizeWanderPerS = 0.12;
+constexpr double kSizeJitter = 0.2;
+constexpr double kSizeWanderPerS = 0.2;
 constexpr double kFaceSpread = 1.5;
 constexpr double kAnywhere = 2.5;
 constexpr double kAnySize = 0.5;

@@ -14,7 +14,7 @@ namespace egotrack::crowd {
 namespace {
 
 constexpr double kNeededLogOdds = 2;
-constexpr double kCrowdDoubt = 1;
+constexpr double kCrowdDoubt = 1.3;
 constexpr double kFewOthers = 5;
 constexpr double kAbsenceDoubt = 0.5;
 constexpr double kShortAbsenceS = 3;

@@ -9,7 +9,7 @@
 namespace egotrack::crowd {
 namespace {
 
-constexpr double kBodySmoothingS = 0.25;
+constexpr double kBodySmoothingS = 0.3;
 constexpr double kFaceSmoothingS = 0.05;
 constexpr double kBodyFilledS = 4;
 constexpr double kFaceFilledS = 0.35;

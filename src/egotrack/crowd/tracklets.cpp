@@ -8,12 +8,12 @@
 namespace egotrack::crowd {
 namespace {
 
-constexpr double kBodyStartScore = 0.5;
+constexpr double kBodyStartScore = 0.4;
 constexpr double kBodyFollowScore = 0.3;
 constexpr double kFaceStartScore = 0.8;
 constexpr double kFaceFollowScore = 0.75;
 constexpr double kLeastIou = 0.4;
-constexpr double kCrowdedIou = 0.3;
+constexpr double kCrowdedIou = 0.25;
 constexpr double kClearLead = 0.15;  // In IoU, over any rival pairing.
 constexpr double kLongestUnseenS = 0.25;
 
