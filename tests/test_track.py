@@ -154,6 +154,13 @@ def test_videos_and_raw_files_are_told_of_unless_a_photo_stands_for_them(egotrac
     assert summary["notices"][0] in (study / "report.html").read_text()
 
 
+def test_a_folder_whose_photos_were_all_renamed_counts_once(egotrack, day, tmp_path):
+    egotrack("track", day, "-o", tmp_path / "study")
+    for number, photo in enumerate(photos(day)):
+        photo.rename(day / f"holiday {number}.jpg")
+    assert list(work(egotrack.json("track", day, "-o", tmp_path / "study"))) == ["chat"]
+
+
 def test_a_folder_of_only_damaged_photos_is_a_failure(egotrack, day, tmp_path):
     for photo in photos(day):
         photo.write_bytes(photo.read_bytes()[:2000])

@@ -57,6 +57,19 @@ bool share_a_shot(const Footage& a, const Footage& b, bool of_equal_size) {
   return false;
 }
 
+// As when every photo has been renamed.
+bool share_a_time_and_size(const Footage& a, const Footage& b) {
+  std::set<std::pair<double, std::int64_t>> shots;
+  for (std::size_t number = 0; const Frame& frame : a.recording.frames) {
+    const std::int64_t bytes = a.stamps[number++].bytes;
+    if (frame.time_source != TimeSource::none) shots.emplace(frame.time_s, bytes);
+  }
+  for (std::size_t number = 0; const Frame& frame : b.recording.frames) {
+    if (shots.contains({frame.time_s, b.stamps[number++].bytes})) return true;
+  }
+  return false;
+}
+
 // A broken copy may be replaced by a whole one. Another video of the same name has another size and another start.
 bool same_video(const Footage& before, const Footage& now) {
   const Recording &old = before.recording, &found = now.recording;
@@ -88,7 +101,7 @@ std::vector<Footage> scan_footage(const fs::path& path, const VideoClock& clock)
 // All the same names at other times mean that the camera's clock has been corrected.
 bool same_recording(const Footage& before, const Footage& now) {
   if (before.recording.medium != Medium::photos) return same_video(before, now);
-  return share_a_shot(before, now, false) ||
+  return share_a_shot(before, now, false) || share_a_time_and_size(before, now) ||
          std::ranges::equal(before.recording.frames, now.recording.frames, {}, &Frame::file, &Frame::file);
 }
 
