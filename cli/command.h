@@ -36,6 +36,8 @@ void add_follow(CLI::App& app);
 void add_people(CLI::App& app);
 void add_exclude(CLI::App& app);
 void add_strip(CLI::App& app);
+void add_review(CLI::App& app);
+void add_report(CLI::App& app);
 void add_models(CLI::App& app);
 void add_render(CLI::App& app);
 void add_export(CLI::App& app);

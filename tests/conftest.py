@@ -2,14 +2,17 @@
 
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from sample.portraits import COLLINS, HOPPER
 from sample.scenes import LEFT, RIGHT, SAMPLE_DAY, Event, Visit, compose
 from sample.settings import cafe
+from tests.pages import Tab
 
 ROOT = Path(__file__).parent.parent
 
@@ -72,3 +75,32 @@ def chat_study(egotrack, chat, tmp_path_factory):
     study = tmp_path_factory.mktemp("studies") / "chat"
     egotrack("track", chat, "-o", study)
     return study
+
+
+@pytest.fixture(scope="session")
+def sample_study(egotrack, sample_day, tmp_path_factory):
+    study = tmp_path_factory.mktemp("studies") / "sample"
+    egotrack("track", sample_day, "-o", study)
+    return study
+
+
+@pytest.fixture(scope="session")
+def browser():
+    program = shutil.which("chromium")
+    if not program:
+        pytest.skip("needs Chromium on PATH, as `chromium`")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture(scope="session")
+def browser_tab(browser):
+    return browser.new_page(viewport={"width": 1280, "height": 800})
+
+
+@pytest.fixture
+def page(browser_tab):
+    """The one tab that all tests share, which must break no rule of its content security policy."""
+    tab = Tab(browser_tab)
+    yield tab
+    tab.leave()

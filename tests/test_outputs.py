@@ -1,52 +1,27 @@
 """The four tables and the report, as the track command leaves them."""
 
-import base64
-import csv
-import io
 import os
 import re
 import shutil
 from collections import Counter
 from datetime import datetime
-from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
+from tests.pages import contents, table
+
 TABLES = ("people", "encounters", "events", "sightings")
-
-
-def table(study, name):
-    with (study / f"{name}.csv").open(newline="", encoding="utf-8") as file:
-        return list(csv.DictReader(file, strict=True))
 
 
 def total(rows, column, **where):
     return sum(float(row[column]) for row in rows if where.items() <= row.items())
 
 
-class Report(HTMLParser):
-    def __init__(self, study):
-        super().__init__()
-        self.elements, self.text = [], ""
-        self.feed((study / "report.html").read_text(encoding="utf-8"))
-
-    def handle_starttag(self, tag, attrs):
-        self.elements.append({"tag": tag, **dict(attrs)})
-
-    def handle_data(self, data):
-        self.text += data
-
-    def values(self, attribute):
-        return [element[attribute] for element in self.elements if attribute in element]
-
-
-@pytest.fixture(scope="module")
-def study(egotrack, sample_day, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("studies") / "sample"
-    egotrack("track", sample_day, "-o", folder)
-    return folder
+@pytest.fixture
+def study(sample_study):
+    return sample_study
 
 
 def test_the_manual_describes_every_column_in_order(study):
@@ -77,33 +52,11 @@ def test_both_people_of_a_chat_were_there_for_its_four_minutes(chat_study):
     assert [(row["kind"], row["minutes"]) for row in table(chat_study, "people")] == [("companion", "4.000")] * 2
 
 
-def test_the_report_holds_its_own_pictures_and_every_link_leads_somewhere(study):
-    report = Report(study)
-    assert not {"script", "link", "iframe"} & set(report.values("tag"))
-    assert {link.removeprefix("#") for link in report.values("href")} <= set(report.values("id"))
-    for address in report.values("src"):
-        Image.open(io.BytesIO(base64.b64decode(address.removeprefix("data:image/jpeg;base64,"), validate=True))).load()
-
-    found, shown = Counter(row["found"] for row in table(study, "sightings")), Counter(report.values("alt"))
-    assert shown["Detected"] == found["detected"] > 0
-    assert shown["Filled in"] == found["filled"]
-    assert "Nobody seen" in report.text
-    assert "alone" not in report.text
-
-
 def test_the_companion_line_changes_the_tables_and_is_stated(egotrack, chat_study, tmp_path):
     study = shutil.copytree(chat_study, tmp_path / "study")
     egotrack("track", "-o", study, "--companion-seconds", 600)
     assert {row["kind"] for row in table(study, "people")} == {"passer-by"}
-    assert "for 600 s" in Report(study).text
-
-
-def test_a_single_face_is_shown_without_a_confidence(egotrack, chat, chat_study, tmp_path):
-    egotrack("track", min(chat.glob("*.jpg")), "-o", tmp_path / "study")
-    once = Report(tmp_path / "study")
-    assert "Detected" in once.values("alt")
-    assert "confidence 0" not in once.text + " ".join(once.values("title"))
-    assert "confidence 0" in Report(chat_study).text
+    assert "for 600 s" in str(contents(study / "report.html")["about"])
 
 
 def test_odd_names_stay_text(egotrack, chat, tmp_path):
@@ -114,9 +67,7 @@ def test_odd_names_stay_text(egotrack, chat, tmp_path):
 
     first = table(tmp_path / "study", "events")[0]
     assert (first["recording"], first["first_photo"]) == (f"'{name}", '"><iframe>caf\ufffd.jpg')
-    report = Report(tmp_path / "study")
-    assert name in report.text
-    assert not {"script", "iframe"} & set(report.values("tag"))
+    assert contents(tmp_path / "study" / "report.html")["recordings"][0]["name"] == name
 
 
 def test_photos_that_were_stripped_and_copied_have_unknown_time(egotrack, chat, tmp_path):
@@ -129,7 +80,7 @@ def test_photos_that_were_stripped_and_copied_have_unknown_time(egotrack, chat, 
 
     people = table(tmp_path / "study", "people")
     assert [(row["minutes"], row["dates"], row["photos_in_view"]) for row in people] == [("NA", "NA", "8")] * 2
-    assert "time unknown" in Report(tmp_path / "study").text
+    assert contents(tmp_path / "study" / "report.html")["people"][0]["length"] == "time unknown"
 
 
 def test_a_damaged_photo_is_listed_and_is_not_usable_time(egotrack, chat, tmp_path):
@@ -140,4 +91,4 @@ def test_a_damaged_photo_is_listed_and_is_not_usable_time(egotrack, chat, tmp_pa
 
     events = table(tmp_path / "study", "events")
     assert [total(events, f"{kind}_minutes") for kind in ("recorded", "usable", "nobody_seen")] == [4, 3.5, 0]
-    assert damaged.name in Report(tmp_path / "study").text
+    assert damaged.name in str(contents(tmp_path / "study" / "report.html")["about"])

@@ -8,6 +8,7 @@ from PIL import Image, ImageOps
 from sample.portraits import COLLINS, HOPPER
 from sample.scenes import LEFT, Event, Visit, compose
 from sample.settings import cafe
+from tests.pages import contents
 
 
 @cache
@@ -34,8 +35,8 @@ def test_a_poster_is_listed_and_shown_but_is_nobody(egotrack, tmp_path):
     assert set(column(study / "events.csv", "people")) <= {numbers["companion"], ""}
     assert sum(map(float, column(study / "events.csv", "nobody_seen_minutes"))) == 1
 
-    shown = (study / "report.html").read_text(encoding="utf-8").split('id="things"')[1].split("</section>")[0]
-    assert f"Thing {numbers['thing']}" in shown and "data:image/jpeg" in shown
+    shown = contents(study / "report.html")["people"][-1]
+    assert shown["label"] == f"Thing {numbers['thing']}" and shown["portraits"]
 
     egotrack("export", study, "--to", "mot", "-o", tmp_path / "mot")
     assert {row.split(",")[1] for row in (tmp_path / "mot" / "day.txt").read_text().split()} == {numbers["companion"]}

@@ -3,6 +3,7 @@
 #include "egotrack/jobs/link.h"
 #include "egotrack/jobs/track_notices.h"
 #include "egotrack/people/decision_list.h"
+#include "egotrack/study/study_review.h"
 
 namespace egotrack {
 namespace {
@@ -39,8 +40,8 @@ Results results_of(const Study& study, const std::filesystem::path& folder, std:
                    const Linking& linking) {
   const std::vector<RecordingId> ids = study.tracked_recordings();
   const TrackSettings settings = from_stored(study.settings());
-  const auto face = [&study, analyses, ids](TrackRef ref, int sighting) {
-    const int frame = analyses[ref.recording].tracks[ref.track].sightings[sighting].frame;
+  const auto kept = [&study, ids](int recording) { return kept_pictures(study, ids[recording]); };
+  const auto face = [&study, ids](TrackRef ref, int frame) {
     return study.face_picture(ids[ref.recording], ref.track, frame);
   };
   const auto photo = [&study, ids](int recording, int frame) { return study.photo_picture(ids[recording], frame); };
@@ -48,12 +49,13 @@ Results results_of(const Study& study, const std::filesystem::path& folder, std:
           .analyses = analyses,
           .persons = linking.persons,
           .suggestions = linking.suggestions,
+          .codings = has_codes(study) ? codings_of(study) : std::vector<Coding>{},
           .encounter_options = settings.encounters,
           .version = study.version(),
           .models = study.models()->name,
           .settings = tracking_settings(settings),
           .notices = notices_of(study, analyses),
-          .pictures = {face, photo},
+          .pictures = {kept, face, photo},
           .decisions = list_decisions(study.decisions(), analyses, linking.persons)};
 }
 

@@ -9,6 +9,7 @@
 #include "egotrack/events/scene.h"
 #include "egotrack/jobs/track_pictures.h"
 #include "egotrack/motion/camera_motion.h"
+#include "egotrack/output/shown_photos.h"
 
 namespace egotrack {
 namespace {
@@ -21,6 +22,7 @@ constexpr double kLooksPerS = 10;
 constexpr double kIdleFaceLooksPerS = 2;
 constexpr double kSparedBodyLooksPerS = 5;
 constexpr int kFaceSide = 512;
+constexpr double kPhotosPerS = 1, kIdlePhotosPerS = 0.1;  // For the report, with and without anyone in view.
 constexpr int kDecodedSide = 960;
 // What the body detector is shown. It finds more in more pixels, which a video can afford if most frames are skipped.
 constexpr double kBodyPixels = 130'000;
@@ -74,6 +76,10 @@ class VideoObserver::Pass {
       observation.bodies.clear();
     }
     embed(picture, seen);
+    const bool anyone = has_clear(observation.faces) || has_clear(observation.bodies);
+    if (!picture.bgr.empty() && is_due(frame, anyone ? kPhotosPerS : kIdlePhotosPerS)) {
+      seen.photo = photo_jpeg(picture, kShownPhotoSide);
+    }
     return seen;
   }
 
@@ -128,8 +134,10 @@ class VideoObserver::Pass {
       face.attire = measure_attire(picture, face.box, face.landmarks);
       if (shown) seen.face_pictures[index] = face_jpeg(picture, face.box);
     }
+    seen.body_pictures.resize(observation.bodies.size());
     for (const auto [index, shown] : body_crops_.add(observation, time_s)) {
       networks_.body_embedder_->embed(picture, observation.bodies[index]);
+      if (shown) seen.body_pictures[index] = body_jpeg(picture, observation.bodies[index].box);
     }
   }
 

@@ -25,6 +25,7 @@
 #include "egotrack/people/targets.h"
 #include "egotrack/people/within_events.h"
 #include "egotrack/study/study_erasures.h"
+#include "egotrack/study/study_review.h"
 #include "egotrack/study/study_targets.h"
 
 namespace egotrack {
@@ -250,7 +251,7 @@ class Run {
     tracks = with_targets(analysis, targets_of(study_, id));
     drop_withdrawn_sightings(analysis);
     if (holds_vectors()) settle_within_events(analysis, {study_.models()->kind, recognises_faces(settings_.method)});
-    study_.save_tracks(id, events, tracks, take_pictures(analysis, *frames));
+    study_.save_tracks(id, events, tracks, take_pictures(analysis, *frames, kept_photos(study_, id)));
   }
 
   const TrackOptions& options_;

@@ -1,6 +1,6 @@
 #include "egotrack/jobs/track_pictures.h"
 
-#include <tbb/parallel_for_each.h>
+#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <cmath>
@@ -18,50 +18,68 @@ constexpr int kDecodedSide = 640;
 
 struct Wanted {
   bool photo = false;
-  std::map<int, Box> faces;  // By track.
+  std::map<int, const Sighting*> sightings;  // By track.
 };
 
-std::map<int, Wanted> wanted_by_frame(const Analysis& analysis) {
+// In photos, observing has kept each detected face, and the rest are few. Of a video it has kept a few faces,
+// and more are taken only from frames that are read anyway.
+std::vector<std::pair<int, Wanted>> wanted_by_frame(const Analysis& analysis, const std::vector<int>& kept_photos) {
   std::map<int, Wanted> wanted;
-  for (const Event& event : analysis.events) {
-    for (const int frame : shown_photos(analysis, event)) wanted[frame].photo = true;
-  }
+  const bool is_video = analysis.recording.medium == Medium::video;
+  for (const int frame : is_video ? lacking_photos(analysis, kept_photos) : shown_photos(analysis))
+    wanted[frame].photo = true;
   for (int track = 0; track < std::ssize(analysis.tracks); ++track) {
     for (const Sighting& sighting : analysis.tracks[track].sightings) {
-      if (!sighting.detection) wanted[sighting.frame].faces[track] = sighting.face;
+      const bool wants = is_video ? wanted.contains(sighting.frame) : !sighting.detection;
+      if (wants) wanted[sighting.frame].sightings[track] = &sighting;
     }
   }
-  return wanted;
+  return {wanted.begin(), wanted.end()};
 }
 
-std::string photo_jpeg(const Picture& picture) {
-  const double width = picture.full_size.width, height = picture.full_size.height;
-  const double scale = std::min(kShownPhotoSide / std::max(width, height), 1.0);
-  const cv::Size size(static_cast<int>(std::ceil(width * scale)), static_cast<int>(std::ceil(height * scale)));
-  return encode_jpeg(cut_out(picture, {0, 0, width, height}, size), kShownJpegQuality);
+std::string square_jpeg(const Picture& picture, Point centre, double side) {
+  const Box square = Box::around(centre, side, side);
+  return encode_jpeg(cut_out(picture, square, {kShownFaceSide, kShownFaceSide}, Outside::black), kShownJpegQuality);
 }
 
 }  // namespace
 
 std::string face_jpeg(const Picture& picture, const Box& face) {
-  const double side = kShownFaceMargin * std::max(face.width, face.height);
-  const Box square = Box::around(face.centre(), side, side);
-  return encode_jpeg(cut_out(picture, square, {kShownFaceSide, kShownFaceSide}, Outside::black), kShownJpegQuality);
+  return square_jpeg(picture, face.centre(), kShownFaceMargin * std::max(face.width, face.height));
 }
 
-TrackPictures take_pictures(const Analysis& analysis, const FrameSource& frames) {
+std::string body_jpeg(const Picture& picture, const Box& body) {
+  const double side = std::max(body.width, 0.6 * body.height);
+  return square_jpeg(picture, {body.centre().x, body.top + std::min(side, body.height) / 2}, side);
+}
+
+std::string photo_jpeg(const Picture& picture, int long_side) {
+  const Box whole = picture.whole();
+  const double scale = std::min(long_side / std::max(whole.width, whole.height), 1.0);
+  const cv::Size size(static_cast<int>(std::ceil(whole.width * scale)),
+                      static_cast<int>(std::ceil(whole.height * scale)));
+  return encode_jpeg(size == picture.bgr.size() ? picture.bgr : cut_out(picture, whole, size), kShownJpegQuality);
+}
+
+TrackPictures take_pictures(const Analysis& analysis, const FrameSource& frames, const std::vector<int>& kept_photos) {
+  const auto all_wanted = wanted_by_frame(analysis, kept_photos);
   TrackPictures pictures;
   std::mutex mutex;
-  tbb::parallel_for_each(wanted_by_frame(analysis), [&](const auto& entry) {
-    const auto& [frame, wanted] = entry;
-    const Picture picture = frames.read(frame, wanted.faces.empty() ? kShownPhotoSide : kDecodedSide);
+  const auto take = [&](std::size_t index) {
+    const auto& [frame, wanted] = all_wanted[index];
+    const Picture picture = frames.read(frame, wanted.sightings.empty() ? kShownPhotoSide : kDecodedSide);
     TrackPictures taken;
-    if (wanted.photo) taken.photos[frame] = photo_jpeg(picture);
-    for (const auto& [track, face] : wanted.faces) taken.filled_in[{track, frame}] = face_jpeg(picture, face);
+    if (wanted.photo) taken.photos[frame] = photo_jpeg(picture, kShownPhotoSide);
+    for (const auto& [track, seen] : wanted.sightings) {
+      taken.filled_in[{track, frame}] =
+          seen->face.empty() ? body_jpeg(picture, seen->body) : face_jpeg(picture, seen->face);
+    }
     const std::scoped_lock lock(mutex);
     pictures.photos.merge(taken.photos);
     pictures.filled_in.merge(taken.filled_in);
-  });
+  };
+  // Each thread reads one stretch in rising order, which is what a video needs.
+  tbb::parallel_for(std::size_t{0}, all_wanted.size(), take, tbb::static_partitioner{});
   return pictures;
 }
 

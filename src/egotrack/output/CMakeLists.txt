@@ -1,4 +1,3 @@
-find_package(inja REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 # Pango comes with no CMake package.
 foreach(name pangocairo-1.0 pango-1.0 cairo gobject-2.0)
@@ -9,15 +8,12 @@ foreach(header pango/pango.h cairo.h hb.h glib.h glibconfig.h)
   find_path(${header}_FOLDER ${header} PATH_SUFFIXES pango-1.0 cairo harfbuzz glib-2.0 lib/glib-2.0/include REQUIRED)
   set_property(SOURCE render_text.cpp APPEND PROPERTY COMPILE_OPTIONS -isystem${${header}_FOLDER})
 endforeach()
-egotrack_layer(output PUBLIC egotrack_people PRIVATE nlohmann_json::nlohmann_json pantor::inja OpenSSL::Crypto)
+egotrack_layer(output PUBLIC egotrack_metrics egotrack_people PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto)
 target_link_libraries(egotrack_output PUBLIC egotrack_media PRIVATE ${pango} opencv_imgproc)
+file(GLOB report_parts report*.cpp)
+set_source_files_properties(${report_parts} PROPERTIES COMPILE_OPTIONS -O1)  # JSON is slow to compile.
 
-# The report's templates and style go into the program, which then needs no file beside it.
-set(parts "")
-foreach(name report.css companion.html report.html)
-  file(READ page/${name} text)
-  string(APPEND parts "{\"${name}\", R\"page(${text})page\"},\n")
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/${name})
-endforeach()
-configure_file(page/page.h.in include/egotrack/output/page.h @ONLY)
-target_include_directories(egotrack_output SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)
+egotrack_page_text(output shared_style.h kSharedStyle style.css)
+egotrack_page_text(output shared_script.h kSharedScript
+  app.js parts.js pictures.js timeline.js overview.js people.js events.js about.js)
+egotrack_page_text(output report_script.h kReportScript report.js)

@@ -1,11 +1,14 @@
 // Times the tables and the report of a made-up study of 30,000 photos, 300 people and 10,000 tracks.
 //   outputs_bench FOLDER
+#include <algorithm>
 #include <ctime>
 #include <format>
 #include <iostream>
 #include <random>
 
+#include "egotrack/media/pictures.h"
 #include "egotrack/output/outputs.h"
+#include "egotrack/output/shown_photos.h"
 
 namespace {
 
@@ -35,6 +38,21 @@ Analysis made_up_day(int day, std::vector<Person>& persons, std::mt19937& random
   return analysis;
 }
 
+// A plain picture, padded after its end.
+std::string made_up_jpeg(cv::Size size, int bytes) {
+  std::string jpeg = encode_jpeg(cv::Mat(size, CV_8UC3, cv::Scalar(150, 130, 110)));
+  jpeg.resize(bytes);
+  return jpeg;
+}
+
+KeptPictures kept_of(const Analysis& analysis) {
+  KeptPictures kept{.photos = shown_photos(analysis)};
+  for (const Track& track : analysis.tracks) {
+    std::ranges::transform(track.sightings, std::back_inserter(kept.faces.emplace_back()), &Sighting::frame);
+  }
+  return kept;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -47,8 +65,11 @@ int main(int argc, char** argv) try {
   for (int number = 0; Person& person : persons) person.number = ++number;
   std::vector<Analysis> analyses(kDays);
   for (int day = 0; day < kDays; ++day) analyses[day] = made_up_day(day, persons, random);
-  const Pictures pictures{.face = [](TrackRef, int) { return std::string(kFaceBytes, 'f'); },
-                          .photo = [](int, int) { return std::string(kPhotoBytes, 'p'); }};
+  const std::string face = made_up_jpeg({kShownFaceSide, kShownFaceSide}, kFaceBytes);
+  const std::string photo = made_up_jpeg({kShownPhotoSide, kShownPhotoSide * 3 / 4}, kPhotoBytes);
+  const Pictures pictures{.kept = [&](int day) { return kept_of(analyses[day]); },
+                          .face = [&](TrackRef, int) { return std::string(face); },
+                          .photo = [&](int, int) { return std::string(photo); }};
 
   std::filesystem::create_directories(argv[1]);
   const std::clock_t start = std::clock();

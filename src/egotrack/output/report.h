@@ -6,7 +6,7 @@
 
 namespace egotrack {
 
-// One HTML page that needs no other file, no network and no script.
+// One HTML page that needs no other file and no network.
 void write_report(const Findings& findings, std::ostream& out);
 
 }  // namespace egotrack

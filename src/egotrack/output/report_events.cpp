@@ -1,137 +1,138 @@
 #include <algorithm>
+#include <cmath>
 #include <format>
-#include <map>
 #include <nlohmann/json.hpp>
-#include <numeric>
 
 #include "egotrack/output/report_parts.h"
 #include "egotrack/output/shown_photos.h"
-#include "egotrack/output/spread.h"
 #include "egotrack/output/wording.h"
 
 namespace egotrack::report {
 namespace {
 
-// These keep the pictures of any study within about 25 MB.
-constexpr int kPhotosInReport = 1000;
-constexpr int kFacesInReport = 4000;
-constexpr int kFacesInStrip = 60;
+bool is_filled_in(const Sighting& sighting) { return !sighting.detection && !sighting.body_detection; }
 
-// How many pictures each event and each track may show, handed out in the order of the page.
-class Allowance {
- public:
-  explicit Allowance(const Findings& findings) {
-    for (int recording = 0; recording < findings.recordings(); ++recording) {
-      const Analysis& analysis = findings.analysis(recording);
-      for (int event = 0; event < analysis.events.size(); ++event) {
-        photos_.push_back(shown_photos(analysis, analysis.events[event]).size());
-        for (const Appearance& appearance : findings.appearances(recording, event)) {
-          faces_.push_back(std::min<int>(findings.track(appearance.track).sightings.size(), kFacesInStrip));
-        }
-      }
-    }
-    const std::vector<int> wanted_photos = photos_;
-    photos_ = share_out(photos_, kPhotosInReport);
-    faces_ = share_out(faces_, kFacesInReport);
-    photos_thinned_ = photos_ != wanted_photos;
-  }
-
-  int next_photos() { return photos_[next_event_++]; }
-  int next_faces() { return faces_[next_track_++]; }
-  bool photos_thinned() const { return photos_thinned_; }
-
- private:
-  std::vector<int> photos_, faces_;
-  int next_event_ = 0, next_track_ = 0;
-  bool photos_thinned_ = false;
-};
-
-const char* title_of(Kind kind) {
-  if (kind == Kind::thing) return "Thing";
-  return kind == Kind::companion ? "Person" : "Passer-by";
+// A video's detectors skip frames on purpose, so a box that was filled in there is nothing to doubt.
+bool was_missed(const Analysis& analysis, const Sighting& sighting) {
+  return analysis.recording.medium != Medium::video && is_filled_in(sighting);
 }
 
-Json strip(const Findings& findings, const Appearance& appearance, int allowed) {
-  const Track& track = findings.track(appearance.track);
-  const Recording& recording = findings.analysis(appearance.track.recording).recording;
-  std::vector<int> all(track.sightings.size());
-  std::iota(all.begin(), all.end(), 0);
+// Such as "09:05:30 · IMG_0042.jpg", or "00:00:05.200 · frame 157".
+std::string frame_label(const Findings& findings, int recording, int frame) {
+  const Recording& footage = findings.analysis(recording).recording;
+  const bool has_file = footage.medium == Medium::photos && !footage.frames[frame].file.empty();
+  std::string name = has_file ? footage.frames[frame].file : std::format("{} {}", unit_of(footage), frame + 1);
+  const auto start_s = findings.timeline(recording).start_s(frame);
+  if (!start_s) return name;
+  const Precision precision = footage.medium == Medium::video ? Precision::millisecond : Precision::second;
+  return std::format("{} · {}", time_of_day(*start_s, precision), name);
+}
 
-  Json faces = Json::array();
-  for (const int index : spread(all, allowed)) {
-    const Sighting& sighting = track.sightings[index];
-    std::string address = face_address(findings, appearance.track, index);
-    if (address.empty()) continue;
-    faces.push_back({{"address", std::move(address)},
-                     {"file", valid_utf8(recording.frames[sighting.frame].file)},
-                     {"filled", !sighting.detection},
-                     {"confidence", std::format("{:.2f}", sighting.confidence)}});
-  }
-  const Kind kind = appearance.profile->presence.kind;
-  return {{"number", appearance.profile->presence.person},
-          {"hue", hue_of(*appearance.profile)},
-          {"companion", kind == Kind::companion},
-          {"title", title_of(kind)},
-          {"confidence", std::format("{:.2f}", track.confidence)},
-          {"seen_once", all.size() == 1},
-          {"sightings", counted(all.size(), "face")},
-          {"filled", std::ranges::count_if(track.sightings, [](const Sighting& one) { return !one.detection; })},
-          {"thinned", faces.size() < all.size()},
-          {"faces", std::move(faces)}};
+Json track_entry(const Findings& findings, const Appearance& appearance) {
+  const Analysis& analysis = findings.analysis(appearance.track.recording);
+  const Track& track = findings.track(appearance.track);
+  std::string size = counted(track.sightings.size(), unit_of(analysis.recording));
+  const auto missed = std::ranges::count_if(track.sightings, [&](auto& one) { return was_missed(analysis, one); });
+  if (missed > 0) size += std::format(", {} filled in", missed);
+  const FrameRange frames{track.sightings.front().frame, track.sightings.back().frame + 1};
+
+  Json entry;
+  entry["person"] = appearance.profile->presence.person;
+  entry["when"] = stretch_label(findings, appearance.track.recording, frames);
+  entry["size"] = size;
+  entry["sightings"] = track.sightings.size();
+  entry["confidence"] = track.sightings.size() > 1 ? std::format("{:.2f}", track.confidence) : "";
+  entry["doubt"] = doubt_of(findings, appearance.track);
+  return entry;
 }
 
 // An event without anyone's track can still lie within an encounter, and one without a usable photo says nothing.
-const char* without_people(const TimeUse& use) {
-  if (use.usable.photos == 0) return "No usable photo: who was there is unknown";
-  return use.nobody_seen.photos == use.usable.photos ? "Nobody seen" : "No face seen, but an encounter runs through it";
+std::string without_people(const TimeUse& use, const char* unit) {
+  if (use.recorded.photos == 0) return "Withdrawn";
+  if (use.usable.photos == 0) return std::format("No usable {}: who was there is unknown", unit);
+  return use.nobody_seen.photos == use.usable.photos ? "Nobody seen" : "Nobody seen, but an encounter runs through it";
 }
 
-Json event_card(const Findings& findings, int recording, int index, Allowance& allowance) {
-  const Analysis& analysis = findings.analysis(recording);
-  const Event event = analysis.events[index];
+Json event_entry(const Findings& findings, const Album& album, int recording, int index) {
+  const Event event = findings.analysis(recording).events[index];
+  const char* unit = unit_of(findings.analysis(recording).recording);
   const TimeUse use = findings.time_use(recording, event);
+  std::string size = std::format("{} · {}", use.recorded.seconds() ? length_of(use.recorded) : "time unknown",
+                                 counted(event.size(), unit));
+  for (const auto& [part, word] :
+       {std::pair{use.unusable, "unusable"}, {use.damaged, "damaged"}, {use.excluded, "withdrawn"}}) {
+    if (part.photos > 0) size += std::format(", {} {}", part.photos, word);
+  }
 
-  Json photos = Json::array();
-  for (const int frame : spread(shown_photos(analysis, event), allowance.next_photos())) {
-    std::string address = photo_address(findings, recording, frame);
-    if (address.empty()) continue;
-    photos.push_back({{"address", std::move(address)}, {"file", valid_utf8(analysis.recording.frames[frame].file)}});
-  }
-  std::map<Kind, std::vector<Json>> by_kind;
-  for (const Appearance& appearance : findings.appearances(recording, index)) {
-    by_kind[appearance.profile->presence.kind].push_back(strip(findings, appearance, allowance.next_faces()));
-  }
-  const bool anyone = by_kind.contains(Kind::companion) || by_kind.contains(Kind::passer_by);
-  Json strips = Json::array();
-  for (auto& [kind, of_kind] : by_kind) std::ranges::move(of_kind, std::back_inserter(strips));
-  return {{"number", index + 1},
-          {"anchor", event_anchor(findings, recording, event.begin)},
-          {"when", stretch_label(findings, recording, event)},
-          {"recorded", use.recorded.seconds() ? spoken_duration(use.recorded) : "time unknown"},
-          {"size", counted(event.size(), "photo")},
-          {"unusable", use.unusable.photos},
-          {"damaged", use.damaged.photos},
-          {"remark", anyone ? "" : without_people(use)},
-          {"photos", std::move(photos)},
-          {"strips", std::move(strips)}};
+  std::vector<Appearance> appearances = findings.appearances(recording, index);
+  std::ranges::stable_sort(appearances, {}, [](const Appearance& one) { return one.profile->presence.kind; });
+  const bool anyone = !appearances.empty() && is_company(appearances.front().profile->presence.kind);
+  Json entry = {{"when", stretch_label(findings, recording, event)},
+                {"size", size},
+                {"remark", anyone ? "" : without_people(use, unit)},
+                {"photos", album.photos(recording, event)}};
+  Json& tracks = entry["tracks"] = Json::array();
+  for (const Appearance& appearance : appearances) tracks.push_back(appearance.track.track);
+  return entry;
+}
+
+// Left, top, width and height, or null.
+Json pixels_of(const Box& box) {
+  if (box.empty()) return {};
+  return {std::lround(box.left), std::lround(box.top), std::lround(box.width), std::lround(box.height)};
 }
 
 }  // namespace
 
-Json events(const Findings& findings) {
-  Allowance allowance(findings);
-  Json recordings = Json::array();
+Json recordings(const Findings& findings, const Album& album) {
+  Json entries = Json::array();
   for (int recording = 0; recording < findings.recordings(); ++recording) {
     const Analysis& analysis = findings.analysis(recording);
-    Json cards = Json::array();
+    Json entry = {{"name", analysis.recording.name},
+                  {"frames", analysis.recording.frames.size()},
+                  {"unit", unit_of(analysis.recording)},
+                  {"events", Json::array()},
+                  {"tracks", Json::array()}};
     for (int event = 0; event < analysis.events.size(); ++event) {
-      cards.push_back(event_card(findings, recording, event, allowance));
+      entry["events"].push_back(event_entry(findings, album, recording, event));
+      for (const Appearance& appearance : findings.appearances(recording, event)) {
+        entry["tracks"][appearance.track.track] = track_entry(findings, appearance);
+      }
     }
-    recordings.push_back({{"name", valid_utf8(analysis.recording.name)},
-                          {"size", counted(cards.size(), "event")},
-                          {"events", std::move(cards)}});
+    entries.push_back(std::move(entry));
   }
-  return {{"recordings", std::move(recordings)}, {"photos_thinned", allowance.photos_thinned()}};
+  return entries;
+}
+
+Json strip(const Findings& findings, const Album& album, TrackRef track) {
+  Json faces = Json::array();
+  for (const int frame : album.faces(track)) {
+    const Sighting& sighting = *sighting_at(findings.track(track), frame);
+    faces.push_back({{"frame", frame},
+                     {"label", frame_label(findings, track.recording, frame)},
+                     {"filled", was_missed(findings.analysis(track.recording), sighting)}});
+  }
+  return faces;
+}
+
+Json frame_view(const Findings& findings, int recording, int frame) {
+  const Analysis& analysis = findings.analysis(recording);
+  const Observation& observation = analysis.observations[frame];
+  const int event = std::ranges::upper_bound(analysis.events, frame, {}, &Event::end) - analysis.events.begin();
+  Json boxes = Json::array();
+  for (const Appearance& appearance : findings.appearances(recording, event)) {
+    const Sighting* sighting = sighting_at(findings.track(appearance.track), frame);
+    if (!sighting) continue;
+    boxes.push_back({{"track", appearance.track.track},
+                     {"face", pixels_of(sighting->face)},
+                     {"body", pixels_of(sighting->body)},
+                     {"filled", was_missed(analysis, *sighting)}});
+  }
+  const bool withdrawn = observation.condition == Condition::excluded;
+  return {{"label", withdrawn ? "Withdrawn" : frame_label(findings, recording, frame)},
+          {"width", observation.width},
+          {"height", observation.height},
+          {"boxes", std::move(boxes)}};
 }
 
 }  // namespace egotrack::report

@@ -1,15 +1,15 @@
 #include <algorithm>
+#include <cmath>
 #include <format>
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "egotrack/output/check.h"
 #include "egotrack/output/report_parts.h"
 #include "egotrack/output/wording.h"
 
 namespace egotrack::report {
 namespace {
-
-constexpr int kListedRows = 500;  // Of pauses, and of skipped files.
 
 std::string period_of(const Findings& findings) {
   std::set<std::string> dates;
@@ -25,29 +25,52 @@ std::string period_of(const Findings& findings) {
   return dates.size() == 1 ? *dates.begin() : std::format("{} to {}", *dates.begin(), *dates.rbegin());
 }
 
+// Such as "1,200 photos in 5 recordings and 2 videos".
+std::string size_of(const Findings& findings) {
+  int photos = 0, streams = 0;
+  for (int recording = 0; recording < findings.recordings(); ++recording) {
+    if (findings.analysis(recording).recording.medium != Medium::photos) continue;
+    photos += findings.time_use(recording).recorded.photos;
+    ++streams;
+  }
+  const int videos = findings.recordings() - streams;
+  if (videos > 0 && streams == 0) return counted(videos, "video");
+  const std::string size = std::format("{} in {}", counted(photos, "photo"), counted(streams, "recording"));
+  return videos > 0 ? size + ", and " + counted(videos, "video") : size;
+}
+
 Json notices_of(const Findings& findings, const TimeUse& use) {
-  Json notices = Json::array();
-  for (const std::string& notice : findings.results().notices) notices.push_back(valid_utf8(notice));
+  Json notices = findings.results().notices;
+  const std::string unit = unit_of(findings);
   if (use.damaged.photos > 0) {
-    notices.push_back(std::format("{} skipped, and not counted as usable time. The end of this page has the list.",
-                                  counted(use.damaged.photos, "damaged photo was", "damaged photos were")));
+    notices.push_back(
+        std::format("{} skipped, and not counted as usable time. About has the list.",
+                    counted(use.damaged.photos, "damaged " + unit + " was", "damaged " + unit + "s were")));
+  }
+  if (use.excluded.photos > 0) {
+    notices.push_back(counted(use.excluded.photos, unit + " was", unit + "s were") + " withdrawn, and in no total.");
+  }
+  const int detached = std::ranges::count(findings.results().decisions, Standing::detached, &DecisionEntry::standing);
+  if (detached > 0) {
+    notices.push_back(counted(detached, "decision no longer attaches", "decisions no longer attach") +
+                      " to anyone. About has the list.");
   }
   return notices;
 }
 
 // By time, or by photos where no time is known.
-Json shares_of(const TimeUse& use) {
+Json shares_of(const TimeUse& use, const char* unit) {
   const bool timed = use.usable.timed_s > 0;
   Json shares = Json::array();
   const auto add = [&](const char* style, const char* label, const Tally& part) {
-    if (part.photos == 0) return;
     const double percent = timed ? 100 * part.timed_s / use.usable.timed_s : 100.0 * part.photos / use.usable.photos;
     shares.push_back({{"style", style},
                       {"label", label},
-                      {"width", std::format("{:.2f}", percent)},
-                      {"percent", percent > 0 && percent < 0.5 ? "<1" : std::format("{:.0f}", percent)},
-                      {"amount", timed ? spoken_duration(part) : counted(part.photos, "photo")}});
+                      {"width", percent},
+                      {"percent", percent > 0 && percent < 0.5 ? "<1%" : std::format("{:.0f}%", percent)},
+                      {"amount", timed ? length_of(part) : counted(part.photos, unit)}});
   };
+  if (use.usable.photos == 0) return shares;
   add("group", "Two or more companions", use.group);
   add("one", "One companion", use.one_companion);
   add("passing", "Only passers-by", use.passers_by);
@@ -55,96 +78,63 @@ Json shares_of(const TimeUse& use) {
   return shares;
 }
 
-std::string clock_of(const Recording& recording) {
-  std::string clock;
-  for (const auto& [source, words] :
-       {std::pair{TimeSource::exif, "EXIF"}, std::pair{TimeSource::name, "file names"},
-        std::pair{TimeSource::file, "file times"}, std::pair{TimeSource::neighbours, "neighbours"},
-        std::pair{TimeSource::none, "nowhere"}}) {
-    const auto photos = std::ranges::count(recording.frames, source, &Frame::time_source);
-    if (photos == recording.frames.size()) return words;
-    if (photos > 0) clock += std::format("{}{} ({})", clock.empty() ? "" : ", ", words, photos);
-  }
-  return clock;
+// The value and its interval, or null.
+Json cell_of(const std::optional<Estimate>& estimate) {
+  if (!estimate) return {};
+  return {std::format("{:.2f}", estimate->value), std::format("{:.2f} to {:.2f}", estimate->low, estimate->high)};
 }
 
-Json recording_row(const Findings& findings, int index) {
-  const Recording& recording = findings.analysis(index).recording;
-  const TimeUse use = findings.time_use(index);
-  return {{"name", valid_utf8(recording.name)},
-          {"photos", use.recorded.photos},
-          {"unusable", use.unusable.photos},
-          {"damaged", use.damaged.photos},
-          {"clock", clock_of(recording)},
-          {"interval", spoken_duration(findings.timeline(index).usual_interval_s())},
-          {"recorded", spoken_duration(use.recorded)},
-          {"usable", spoken_duration(use.usable)}};
-}
-
-Json pause_row(const Findings& findings, int recording, int after) {
-  const double from_s = *findings.timeline(recording).start_s(after - 1);
-  const double to_s = *findings.timeline(recording).start_s(after);
-  return {{"day", day_label(findings, recording, after - 1)},
-          {"from", time_of_day(from_s, Precision::second)},
-          {"to", time_of_day(to_s, Precision::second)},
-          {"length", spoken_duration(to_s - from_s)}};
-}
-
-Json settings_of(const Results& results) {
-  const EncounterOptions& options = results.encounter_options;
-  std::vector<Setting> settings = {
-      {"Version", "egotrack " + results.version},
-      {"Models", results.models},
-      {"An encounter bridges", std::format("up to {:g} s out of view", options.max_gap_s)},
-      {"A companion is in view", std::format("for {:g} s and in {}, within one encounter", options.companion_s,
-                                             counted(options.companion_photos, "photo"))}};
-  settings.insert(settings.end(), results.settings.begin(), results.settings.end());
-  Json rows = Json::array();
-  for (const auto& [name, value] : settings) rows.push_back({{"name", valid_utf8(name)}, {"value", valid_utf8(value)}});
-  return rows;
+Json bias_cell(const std::optional<Estimate>& share, const Tally& usable) {
+  if (!share) return {};
+  constexpr double kLongEnoughForMinutesS = 1200;
+  const auto [total, unit] = usable.timed_s == 0                       ? std::pair(1.0 * usable.photos, "photos")
+                             : usable.timed_s < kLongEnoughForMinutesS ? std::pair(usable.timed_s, "s")
+                                                                       : std::pair(usable.timed_s / 60, "min");
+  const auto [value, low, high] = share->scaled(total);
+  return {std::format("{:+} {}", std::lround(value), unit),
+          std::format("{:+} to {:+}", std::lround(low), std::lround(high))};
 }
 
 }  // namespace
 
 Json overview(const Findings& findings) {
   const TimeUse use = findings.time_use();
-  Tally in_company = use.group;
-  in_company += use.one_companion;
-  const bool timed = use.recorded.seconds().has_value();
-  return {{"study", valid_utf8(findings.results().study)},
-          {"period", period_of(findings)},
-          {"photos", counted(use.recorded.photos, "photo")},
-          {"recordings", counted(findings.recordings(), "recording")},
-          {"recorded", spoken_duration(use.recorded)},
-          {"usable", timed ? spoken_duration(use.usable) : "unknown"},
-          {"any_usable", use.usable.photos > 0},
-          {"in_company", timed && use.usable.photos > 0 ? spoken_duration(in_company) : "unknown"},
-          {"shares", shares_of(use)},
+  const bool timed = use.recorded.seconds().has_value(), any_usable = use.usable.photos > 0;
+  const auto companions = std::ranges::count(findings.profiles(), Kind::companion,
+                                             [](const Profile& profile) { return profile.presence.kind; });
+  return {{"study", findings.results().study},
+          {"subtitle", std::format("{} · {}", size_of(findings), period_of(findings))},
+          {"companions", any_usable ? std::to_string(companions) : "unknown"},
+          {"in_company", timed && any_usable ? length_of(in_company(use)) : "unknown"},
+          {"usable", timed ? length_of(use.usable) : "unknown"},
+          {"recorded", length_of(use.recorded)},
+          {"shares", shares_of(use, unit_of(findings))},
           {"notices", notices_of(findings, use)}};
 }
 
-Json provenance(const Findings& findings) {
-  Json recordings = Json::array(), pauses = Json::array(), skipped = Json::array();
-  int all_pauses = 0, all_skipped = 0;
-  for (int index = 0; index < findings.recordings(); ++index) {
-    const auto& [recording, observations, events, tracks] = findings.analysis(index);
-    recordings.push_back(recording_row(findings, index));
-    for (const int after : findings.timeline(index).pauses()) {
-      if (++all_pauses <= kListedRows) pauses.push_back(pause_row(findings, index, after));
-    }
-    for (int frame = 0; frame < observations.size(); ++frame) {
-      if (observations[frame].condition != Condition::damaged || ++all_skipped > kListedRows) continue;
-      skipped.push_back({{"recording", valid_utf8(recording.name)},
-                         {"file", valid_utf8(recording.frames[frame].file)},
-                         {"cause", valid_utf8(observations[frame].damage)}});
-    }
+Json check_outcome(const Findings& findings) {
+  const Check check = check_of(findings);
+  if (check.company.size() == 0) return {};
+  Json rows = Json::array();
+  for (const auto& [label, agreement] : {std::pair{"In company", check.company},
+                                         {"Two or more companions", check.group},
+                                         {"Anyone, passers-by too", check.anyone}}) {
+    rows.push_back({{"label", label},
+                    {"precision", cell_of(agreement.precision())},
+                    {"recall", cell_of(agreement.recall())},
+                    {"kappa", cell_of(agreement.kappa())},
+                    {"bias", bias_cell(agreement.bias(), check.usable)}});
   }
-  return {{"recordings", recordings},
-          {"pauses", pauses},
-          {"more_pauses", all_pauses - pauses.size()},
-          {"skipped", skipped},
-          {"more_skipped", all_skipped - skipped.size()},
-          {"settings", settings_of(findings.results())}};
+  const char* unit = unit_of(findings);
+  std::string sample = std::format("Checked on a random sample of {}, coded without seeing the result.",
+                                   counted(check.company.size(), unit));
+  if (check.cannot_tell > 0) sample += std::format(" Another {} could not be judged.", check.cannot_tell);
+  if (check.recordings < findings.recordings()) {
+    sample +=
+        std::format(" It leaves out {} added since.", counted(findings.recordings() - check.recordings, "recording"));
+  }
+  if (check.waiting > 0) sample += std::format(" Another {} will count again once more are coded.", check.waiting);
+  return {{"sample", sample}, {"rows", rows}};
 }
 
 }  // namespace egotrack::report

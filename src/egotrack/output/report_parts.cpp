@@ -1,73 +1,82 @@
 #include "egotrack/output/report_parts.h"
 
-#include <openssl/evp.h>
-
 #include <algorithm>
+#include <cmath>
 #include <format>
-#include <numeric>
 
 #include "egotrack/output/wording.h"
 
 namespace egotrack::report {
 namespace {
 
-std::string data_address(const std::string& jpeg) {
-  if (jpeg.empty()) return "";
-  std::string address = "data:image/jpeg;base64,";
-  const std::size_t start = address.size();
-  address.resize(start + (jpeg.size() + 2) / 3 * 4);  // The encoder ends with a NUL, which lands on the string's own.
-  EVP_EncodeBlock(reinterpret_cast<unsigned char*>(&address[start]),
-                  reinterpret_cast<const unsigned char*>(jpeg.data()), jpeg.size());
-  return address;
-}
+constexpr double kDoubtfulConfidence = 0.5;
+constexpr double kDoubtfulShareInView = 0.2;
 
 }  // namespace
 
-std::string face_address(const Findings& findings, TrackRef track, int sighting) {
-  const auto& face = findings.results().pictures.face;
-  return face ? data_address(face(track, sighting)) : "";
+std::string path_of(const FaceRef& face) {
+  return std::format("face/{}/{}/{}", face.track.recording, face.track.track, face.frame);
 }
 
-std::string photo_address(const Findings& findings, int recording, int frame) {
-  const auto& photo = findings.results().pictures.photo;
-  return photo ? data_address(photo(recording, frame)) : "";
+std::string doubt_of(const Findings& findings, TrackRef ref) {
+  const Track& track = findings.track(ref);
+  if (track.sightings.size() == 1) return "seen once";
+  return track.confidence < kDoubtfulConfidence ? "low confidence" : "";
 }
 
-int hue_of(const Profile& profile) {
-  constexpr int kGoldenAngle = 137;  // Keeps any few consecutive numbers far apart.
-  return (profile.presence.person % 360 * kGoldenAngle + 120) % 360;
+std::string doubt_of(const Findings& findings, const Profile& profile, const Encounter& encounter) {
+  if (encounter.in_view.photos == 1) return "seen once";
+  if (encounter.in_view.photos < kDoubtfulShareInView * encounter.whole.photos) return "seldom in view";
+  const auto is_sure = [&](TrackRef track) { return doubt_of(findings, track).empty(); };
+  return std::ranges::any_of(tracks_in(findings, profile, encounter), is_sure) ? "" : "low confidence";
 }
 
-std::string event_anchor(const Findings& findings, int recording, int frame) {
-  const auto& events = findings.analysis(recording).events;
-  const auto number = std::ranges::upper_bound(events, frame, {}, &Event::begin) - events.begin();
-  return std::format("event-{}-{}", recording + 1, number);
+std::vector<TrackRef> tracks_in(const Findings& findings, const Profile& profile, const Encounter& encounter) {
+  std::vector<TrackRef> tracks;
+  for (const TrackRef ref : std::ranges::equal_range(profile.tracks, encounter.recording, {}, &TrackRef::recording)) {
+    const auto& sightings = findings.track(ref).sightings;
+    const auto first = std::ranges::lower_bound(sightings, encounter.frames.begin, {}, &Sighting::frame);
+    if (first != sightings.end() && first->frame < encounter.frames.end) tracks.push_back(ref);
+  }
+  std::ranges::stable_sort(tracks, {}, [&](TrackRef ref) { return findings.track(ref).sightings.front().frame; });
+  return tracks;
+}
+
+Tally in_company(const TimeUse& use) { return Tally(use.group) += use.one_companion; }
+
+const char* unit_of(const Recording& recording) { return recording.medium == Medium::photos ? "photo" : "frame"; }
+
+const char* unit_of(const Findings& findings) {
+  const auto is_photos = [](const Analysis& analysis) { return analysis.recording.medium == Medium::photos; };
+  return std::ranges::all_of(findings.results().analyses, is_photos) ? "photo" : "frame";
+}
+
+std::string length_of(const Tally& tally) {
+  const long seconds = std::lround(tally.timed_s);
+  const bool fine = tally.untimed == 0 && tally.timed_s < tally.photos && seconds >= 100 && seconds < 3600;
+  return fine && seconds % 60 > 0 ? std::format("{} min {} s", seconds / 60, seconds % 60) : spoken_duration(tally);
+}
+
+std::string amount_of(const Tally& tally, const char* unit) {
+  return tally.seconds() ? length_of(tally) : counted(tally.photos, unit);
 }
 
 std::string stretch_label(const Findings& findings, int recording, FrameRange frames) {
+  const Recording& footage = findings.analysis(recording).recording;
   const Timeline& timeline = findings.timeline(recording);
   const auto start_s = timeline.start_s(frames.begin), end_s = timeline.end_s(frames.end - 1);
-  if (frames.size() == 1)
-    return start_s ? time_of_day(*start_s, Precision::second) : std::format("photo {}", frames.end);
-  if (!start_s || !end_s) return std::format("photos {}–{}", frames.begin + 1, frames.end);
-  const Precision precision = *end_s - *start_s < 100 ? Precision::second : Precision::minute;
+  if (frames.size() == 1) {
+    return start_s ? time_of_day(*start_s, Precision::second) : std::format("{} {}", unit_of(footage), frames.end);
+  }
+  if (!start_s || !end_s) return std::format("{}s {}–{}", unit_of(footage), frames.begin + 1, frames.end);
+  const bool fine = footage.medium == Medium::video || *end_s - *start_s < 100;
+  const Precision precision = fine ? Precision::second : Precision::minute;
   return std::format("{}–{}", time_of_day(*start_s, precision), time_of_day(*end_s, precision));
 }
 
 std::string day_label(const Findings& findings, int recording, int frame) {
-  const auto date = findings.date(recording, findings.timeline(recording).start_s(frame));
-  return date ? *date : valid_utf8(findings.analysis(recording).recording.name);
-}
-
-std::vector<int> share_out(const std::vector<int>& wanted, int total) {
-  std::vector<int> order(wanted.size()), given(wanted.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](int index) { return wanted[index]; });
-  for (int waiting = order.size(); const int index : order) {
-    given[index] = std::min(wanted[index], total / waiting--);
-    total -= given[index];
-  }
-  return given;
+  return findings.date(recording, findings.timeline(recording).start_s(frame))
+      .value_or(findings.analysis(recording).recording.name);
 }
 
 }  // namespace egotrack::report

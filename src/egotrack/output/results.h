@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "egotrack/core/analysis.h"
+#include "egotrack/core/check.h"
+#include "egotrack/core/kept_pictures.h"
 #include "egotrack/core/person.h"
 #include "egotrack/people/edit.h"
 #include "egotrack/people/encounters.h"
@@ -16,12 +18,11 @@ struct Setting {
   std::string name, value;
 };
 
-// Where the report gets its pictures, as the bytes of JPEG files. Each is called from one thread, and returns nothing
-// for a picture that was not kept. Without them the report has no pictures.
+// Where the pages get their pictures. Each is called from one thread. Without them the report has no pictures.
 struct Pictures {
-  // The face of a track's sighting, by its index in the track. See shown_photos.h for the sizes.
-  std::function<std::string(TrackRef track, int sighting)> face;
-  // A frame that shown_photos() names.
+  std::function<KeptPictures(int recording)> kept;
+  // These give the bytes of a JPEG file that was kept. See shown_photos.h for the sizes.
+  std::function<std::string(TrackRef track, int frame)> face;
   std::function<std::string(int recording, int frame)> photo;
 };
 
@@ -32,6 +33,7 @@ struct Results {
   std::span<const Analysis> analyses;
   std::span<const Person> persons;  // A track that belongs to no person appears nowhere.
   std::span<const Suggestion> suggestions;
+  std::vector<Coding> codings;  // The user's check: one for each recording, or none if nothing is coded.
   EncounterOptions encounter_options;
   std::string version, models;
   std::vector<Setting> settings;     // Other than the encounter options, which the report states itself.

@@ -234,6 +234,9 @@ CREATE TABLE exclusions (            -- The frames that they cover have observat
   from_s REAL NOT NULL, to_s REAL NOT NULL,
   file_name TEXT NOT NULL, head_hash TEXT NOT NULL, file_bytes INTEGER NOT NULL
 ) STRICT;
+
+-- The user's check: 0 nobody, 1 only passers-by, 2 one companion, 3 two or more, 4 cannot tell.
+CREATE TABLE codes (frame INTEGER PRIMARY KEY REFERENCES frames ON DELETE CASCADE, code INTEGER NOT NULL) STRICT;
 )sql";
 
 // Once a format is released its step never changes: the next change is another step.

@@ -55,6 +55,7 @@ struct ObservedFrame {
   Observation observation;
   bool embedded = false;  // The observer had an embedder, whether or not there was a face for it.
   std::vector<std::string> face_pictures, body_pictures;  // JPEG files, by detection. Each may be empty or missing.
+  std::string photo;  // A JPEG file, of some of a video's frames: to reach them again would mean decoding it again.
 };
 
 // The JPEG files that only tracking can choose.

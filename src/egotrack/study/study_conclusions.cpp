@@ -54,7 +54,10 @@ void Study::save_tracks(RecordingId id, std::span<const Event> events, std::span
       Sql(*database_, "SELECT id FROM frames WHERE recording = ? ORDER BY number").with(id).values<std::int64_t>();
   Sql(*database_, "DELETE FROM events WHERE recording = ?").run(id);
   Sql(*database_, "DELETE FROM tracks WHERE recording = ?").run(id);
-  Sql(*database_, "DELETE FROM shown_photos WHERE frame IN (SELECT id FROM frames WHERE recording = ?)").run(id);
+  Sql(*database_,  // A video's were kept by observing.
+      "DELETE FROM shown_photos WHERE frame IN (SELECT frames.id FROM frames JOIN recordings "
+      "ON recording = recordings.id WHERE recording = ? AND medium != ?)")
+      .run(id, Medium::video);
 
   Sql insert_event(*database_, "INSERT INTO events (recording, number, begin_frame, end_frame) VALUES (?, ?, ?, ?)");
   for (int number = 0; const Event& event : events) insert_event.run(id, number++, event.begin, event.end);
@@ -77,7 +80,7 @@ void Study::save_tracks(RecordingId id, std::span<const Event> events, std::span
     ++number;
   }
 
-  Sql insert_photo(*database_, "INSERT INTO shown_photos (frame, jpeg) VALUES (?, ?)");
+  Sql insert_photo(*database_, "INSERT OR REPLACE INTO shown_photos (frame, jpeg) VALUES (?, ?)");
   for (const auto& [frame, jpeg] : pictures.photos) insert_photo.run(frame_ids.at(frame), Blob::of(jpeg));
 
   Sql(*database_, "UPDATE recordings SET tracked = 1 WHERE id = ?").run(id);

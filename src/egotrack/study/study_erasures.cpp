@@ -172,8 +172,8 @@ void withdraw_frames(Study& study, RecordingId id, std::span<const int> frames) 
   write_cuts(study, {});
   if (!std::ranges::includes(frames, marked)) Sql(database, "UPDATE recordings SET tracked = 0 WHERE id = ?").run(id);
   for (Sql lift(database, "DELETE FROM observations WHERE frame = ?"); const int frame : marked) lift.run(ids[frame]);
-  for (const char* table :
-       {"observations", "sightings", "shown_photos", "past_sightings", "target_sightings", "forgotten_places"}) {
+  for (const char* table : {"observations", "sightings", "shown_photos", "past_sightings", "target_sightings",
+                            "forgotten_places", "codes"}) {
     Sql remove(database, std::format("DELETE FROM {} WHERE frame = ?", table).c_str());
     for (const int frame : frames) remove.run(ids[frame]);
   }

@@ -104,11 +104,15 @@ void Study::save_observations(RecordingId id, std::span<const ObservedFrame> obs
   Sql insert(*database_,
              "INSERT INTO observations (frame, condition, damage, width, height, embedded, scene, faces_sought, "
              "bodies_sought, motion) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+  Sql forget_photo(*database_, "DELETE FROM shown_photos WHERE frame = ?");
+  Sql insert_photo(*database_, "INSERT INTO shown_photos (frame, jpeg) VALUES (?, ?)");
   std::vector<std::int64_t> frame_ids;
   for (const ObservedFrame& frame : frames) {
     const Observation& seen = frame.observation;
     frame_ids.push_back(find_frame.with(id, frame.frame).values<std::int64_t>().at(0));
     forget.run(frame_ids.back());
+    forget_photo.run(frame_ids.back());
+    if (!frame.photo.empty()) insert_photo.run(frame_ids.back(), Blob::of(frame.photo));
     insert.run(frame_ids.back(), seen.condition, seen.damage, seen.width, seen.height, frame.embedded,
                Blob::of(seen.scene), seen.faces_sought, seen.bodies_sought,
                Blob::of(std::span(&seen.motion, seen.motion == Motion{} ? 0 : 1)));
