@@ -24,7 +24,7 @@ add_subdirectory(from_dlib)
 egotrack_layer(models
   PUBLIC egotrack_core opencv_core
   PRIVATE CURL::libcurl hwy::hwy onnx_format onnxruntime::onnxruntime opencv_imgproc OpenSSL::Crypto
-  TEST egotrack_media dlib_models TBB::tbb)
+  TEST egotrack_media opencv_dnn dlib_models TBB::tbb)
 if(TARGET models_test)
   target_compile_definitions(models_test PRIVATE EGOTRACK_PYTHON_PACKAGES="${Python_SITELIB}")
   set_source_files_properties(model_store_test.cpp PROPERTIES COMPILE_OPTIONS -O0)  # Most of it is cpp-httplib.
