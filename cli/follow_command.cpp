@@ -31,10 +31,10 @@ std::string as_text(const FollowSummary& summary) {
   std::string text;
   if (summary.similarity)
     text += std::format("Found the person in the photo (similarity {:.2f}).\n", *summary.similarity);
-  text += std::format("{}: followed the {} in {} at {}, with {}{}. It is in {} of {}.\n", summary.recording,
-                      part_of(summary), box_text(summary.start.box()), moment_text(summary.start_s), summary.learner,
-                      summary.followed ? "" : " (already done)", counted(summary.frames_present, "frame"),
-                      counted(summary.frames, "frame"));
+  text +=
+      std::format("{}: followed the {} in {} at {}, with {}{}. It is seen in {} of {}.\n", summary.recording,
+                  part_of(summary), box_text(summary.start.box()), moment_text(summary.start_s), summary.learner,
+                  summary.followed ? "" : " (already done)", counted(summary.frames_present, "frame"), summary.frames);
   for (const std::string& notice : summary.study.notices) text += notice + '\n';
   if (summary.person > 0) {
     text += std::format("The target is person {}{}, in view for {} in {}.\n", summary.person,

@@ -15,7 +15,7 @@ constexpr int kSearchCells = 12, kFirstSearchCells = 60;  // On every side of th
 constexpr int kSampleStep = 2;                            // Cells between the samples of a frame.
 constexpr double kPositiveOverlap = 0.9, kNegativeOverlap = 0.5;
 constexpr float kFailureScore = -0.7F;  // A frame with no better place changes neither the box nor the model.
-constexpr int kFramesPerSnapshot = 50;
+constexpr int kFramesPerSnapshot = 50, kYoungFrames = 10;
 constexpr double kWrongSize = 1.5, kSizeStep = 1.1, kFreshSizeStep = 1.15;
 constexpr float kSizePull = 0.3F;  // In steps a frame, for each unit by which the larger box outscores the smaller.
 
@@ -44,7 +44,10 @@ class Meem : public Learner {
 
   // Training puts the target at 1 and its background at -1 in any video, so these need not follow the usual score.
   Thresholds thresholds(float /*usual_score*/) const override {
-    return {.keep = -0.6F, .learn = -0.4F, .regain = -0.5F, .regain_anywhere = -0.15F};
+    Thresholds bars{.keep = -0.6F, .learn = -0.4F, .regain = -0.5F, .regain_anywhere = -0.15F};
+    // A model of one or two frames knows a single pose, and scores the next step of a walk as low as a stranger.
+    if (frames_learned_ < kYoungFrames) bars.keep = bars.learn = kFailureScore;
+    return bars;
   }
 
   float start(const View& view, const Box& target) override {
