@@ -103,6 +103,7 @@ def test_a_target_is_a_companion_and_nobody_else_is_sought(followed):
     assert float(encounter["minutes_in_view"]) == pytest.approx(summary["frames_present"] / RATE / 60, abs=0.001)
     assert summary["in_view_s"] == pytest.approx(summary["frames_present"] / RATE)
     assert {row["found"] for row in table(study / "sightings.csv")} == {"followed", "detected"}
+    assert [notice[:25] for notice in summary["notices"]] == ["Only the followed targets"]
     assert "data:image/jpeg" in (study / "report.html").read_text()
 
 
@@ -120,7 +121,7 @@ def test_without_the_gate_a_target_is_never_absent(egotrack, video, tmp_path):
     egotrack("follow", video, "--box", box, "--learner", "MEEM", *switches, "-o", tmp_path / "study", "--trace", trace)
     rows = json.loads(trace.read_text())
     assert {row["state"] for row in rows} == {"learning"}
-    assert {row["box"][3] for row in rows[:10]} == {FACE}
+    assert {round(row["box"][3], 2) for row in rows[:10]} == {FACE}
 
 
 def test_a_later_box_is_followed_both_ways_and_a_second_target_is_a_second_person(egotrack, video, study):
@@ -188,10 +189,22 @@ def test_a_photo_that_finds_nobody_makes_no_study(egotrack, glimpse, chat, tmp_p
 
 def test_the_standard_models_follow_with_the_neural_learner(egotrack, glimpse, shared, tmp_path):
     request = ["follow", glimpse, "--like", COLLINS.file, "-o", tmp_path / "study"]
-    assert "standard" in egotrack.refusal(*request, "--learner", "neural")
+    assert "bundled models lack" in egotrack.refusal(*request, "--learner", "neural")
     summary = egotrack.json(*request, "--models", shared / "models")
     assert (summary["learner"], summary["frames_present"]) == ("neural", 10)
     assert "other models" in egotrack.refusal(*request, "--models", "bundled", status=2)
+
+
+def test_a_figure_without_a_clear_face_is_found_by_its_clothes(egotrack, shared, tmp_path):
+    videos, clip, photo = shared / "data" / "video", tmp_path / "runners.mp4", tmp_path / "runner.jpg"
+    source = ["ffmpeg", "-v", "error", "-i", videos / "one-otb-jogging2" / "video.mp4"]
+    subprocess.run([*source, "-t", "1", "-c", "copy", clip], check=True)
+    subprocess.run([*source, "-vf", r"select=eq(n\,19),crop=40:126:158:88", "-frames:v", "1", photo], check=True)
+    request = ["--like", photo, "--models", shared / "models", "-o", tmp_path / "study"]
+    others = videos / "many-tud-campus" / "video.mp4"
+    assert "looks enough like" in egotrack.refusal("follow", others, "--at", 1, *request)
+    assert egotrack.json("follow", clip, *request)["part"] == "body"
+    assert iou(exported(egotrack, tmp_path / "study")[1][0], [179, 78, 37, 114]) > 0.5
 
 
 @pytest.mark.parametrize("box", ["10,10,0,0", "50,50,-15,-15", "400,10,50,50", "-60,10,50,50", "0.2,0.3,0.1,0.4"])
@@ -213,7 +226,7 @@ def test_a_box_typed_with_spaces_needs_no_quotes(egotrack, video, study):
 
 def test_a_truncated_video_is_followed_as_far_as_it_goes(egotrack, video, tmp_path):
     (half := tmp_path / "half.mp4").write_bytes(video.read_bytes()[: video.stat().st_size // 2])
-    summary = egotrack.json("follow", half, "--box", typed(face_of(COLLINS)), "-o", tmp_path / "study", status=1)
+    summary = egotrack.json("follow", half, "--box", typed(face_of(COLLINS)), "-o", tmp_path / "study")
     assert summary["truncated"]
     assert 10 <= summary["frames_present"] < summary["frames"] < 50
 

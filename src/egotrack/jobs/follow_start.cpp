@@ -21,9 +21,10 @@ namespace {
 constexpr double kLeastSide = 2;  // Pixels.
 constexpr int kDecodedSide = 960;
 constexpr float kClearScore = 0.6F;
-constexpr double kTallestFace = 1.6;    // Height to width.
-constexpr double kFigureInFaces = 4;    // A photo that shows more of someone than this shows their body.
-constexpr double kMostRivalArea = 0.5;  // Of a photo's subject, for anyone else in it.
+constexpr double kTallestFace = 1.6;     // Height to width.
+constexpr double kFigureInFaces = 4;     // A photo that shows more of someone than this shows their body.
+constexpr double kTellingFaceSide = 32;  // Pixels. Smaller faces look alike, and clothes say more.
+constexpr double kMostRivalArea = 0.5;   // Of a photo's subject, for anyone else in it.
 constexpr double kLookEveryS = 0.5, kNearMomentS = 1;
 
 // Cosines with the photo. The best of a whole video's faces is a stranger's far more often than one pair's is, so it
@@ -172,7 +173,7 @@ Start start_from_photo(const FollowRequest& request, const Recording& recording,
   }
 
   const Search search{frames, frames_to_search(request, recording), progress};
-  if (face) {
+  if (face && (!body || face->box.side() >= kTellingFaceSide)) {
     const auto [frame, box, similarity] =
         search.for_one_like(*face, photo, *face_detector, *load_face_embedder(models), kFaceBar);
     if (similarity >= kFaceBar.enough) {

@@ -9,6 +9,7 @@
 #include "egotrack/output/wording.h"
 #include "egotrack/people/timeline.h"
 #include "egotrack/study/study_erasures.h"
+#include "egotrack/study/study_targets.h"
 
 namespace egotrack {
 namespace {
@@ -66,15 +67,22 @@ void note_clocks(std::span<const Analysis> analyses, Notices& notices) {
   }
 }
 
-void note_videos(std::span<const Analysis> analyses, const ModelSet& models, Notices& notices) {
-  for (const Analysis& analysis : analyses) {
-    if (const Recording& recording = analysis.recording; recording.truncated) {
+void note_videos(const Study& study, std::span<const Analysis> analyses, Notices& notices) {
+  bool has_crowds = false;
+  for (auto analysis = analyses.begin(); const RecordingId id : study.tracked_recordings()) {
+    const Recording& recording = analysis++->recording;
+    if (has_targets_only(study, id)) {
+      notices.push_back(std::format("Only the followed targets were sought in {}. To find everyone, give it to track.",
+                                    recording.name));
+    } else {
+      has_crowds |= recording.medium == Medium::video;
+    }
+    if (recording.truncated) {
       notices.push_back(std::format("{} breaks off after {}, and is used as far as it goes.", recording.name,
                                     spoken_duration(recording.frames.back().time_s - recording.frames.front().time_s)));
     }
   }
-  const auto is_video = [](const Analysis& analysis) { return analysis.recording.medium == Medium::video; };
-  if (!models.finds_bodies() && std::ranges::any_of(analyses, is_video)) {
+  if (has_crowds && !study.models()->finds_bodies()) {
     notices.emplace_back(
         "These models find no bodies, so videos were tracked by faces alone, and whoever faces away is missed. The "
         "standard models find both.");
@@ -141,7 +149,7 @@ Notices notices_of(const Study& study, std::span<const Analysis> analyses) {
     note_sources(study, notices);
   }
   std::ranges::move(exclusion_notices(study), std::back_inserter(notices));
-  note_videos(analyses, *study.models(), notices);
+  note_videos(study, analyses, notices);
   note_clocks(analyses, notices);
   note_overlaps(analyses, notices);
   note_undated_copies(study, notices);
