@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 import subprocess
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -69,7 +70,7 @@ def study(followed, tmp_path):
 
 
 def table(file):
-    with open(file, encoding="utf-8-sig") as rows:
+    with file.open(encoding="utf-8-sig") as rows:
         return list(csv.DictReader(rows))
 
 
@@ -77,7 +78,7 @@ def exported(egotrack, study):
     """Each person's boxes in the first recording, by frame. Frames and pixels count from 0."""
     file = egotrack.json("export", study, "--to", "mot", "-o", study.parent / "mot")["files"][0]
     people = {}
-    with open(file) as rows:
+    with Path(file).open() as rows:
         for frame, person, left, top, width, height, *_ in ([*map(float, row)] for row in csv.reader(rows)):
             assert frame - 1 not in people.setdefault(person, {})
             people[person][frame - 1] = [left - 1, top - 1, width, height]
