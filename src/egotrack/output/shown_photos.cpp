@@ -3,15 +3,17 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <ranges>
 #include <set>
 #include <span>
 
+#include "egotrack/core/target.h"
 #include "egotrack/output/facing.h"
 
 namespace egotrack {
 namespace {
 
-constexpr int kPhotosOfTrack = 3;
+constexpr int kPhotosOfTrack = 3, kShownStaysOfTargets = 8;
 
 // One frame from each equal part of the track, unless another track has chosen one there.
 void show_track(const Analysis& analysis, const Track& track, int photos, std::set<int>& shown) {
@@ -39,6 +41,15 @@ void show_event(const Analysis& analysis, Event event, int photos, std::set<int>
   }
 }
 
+// Following keeps no photos, so its longest stays get theirs here.
+void show_targets(const Analysis& analysis, std::set<int>& shown) {
+  std::vector<std::reference_wrapper<const Track>> stays;
+  std::ranges::copy_if(analysis.tracks, std::back_inserter(stays), is_followed);
+  std::ranges::stable_sort(stays, std::greater{}, [](const Track& track) { return track.sightings.size(); });
+  for (const Track& track : stays | std::views::take(kShownStaysOfTargets))
+    show_track(analysis, track, kPhotosOfTrack, shown);
+}
+
 }  // namespace
 
 std::vector<int> shown_photos(const Analysis& analysis) {
@@ -53,6 +64,7 @@ std::vector<int> shown_photos(const Analysis& analysis) {
 
 std::vector<int> lacking_photos(const Analysis& analysis, const std::vector<int>& kept) {
   std::set<int> shown(kept.begin(), kept.end()), identities_shown;
+  show_targets(analysis, shown);
   const auto is_shown = [&](const Sighting& one) { return shown.contains(one.frame); };
   for (const Track& track : analysis.tracks) {
     if (track.identity && std::ranges::any_of(track.sightings, is_shown)) identities_shown.insert(*track.identity);
