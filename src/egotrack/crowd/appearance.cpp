@@ -9,14 +9,15 @@
 namespace egotrack::crowd {
 namespace {
 
-constexpr double kCoherencePower = 0.5;
-constexpr double kHalfKnownWeight = 0.5;
+constexpr double kHalfKnownWeight = 0.5;  // Where more crops begin to add little.
 constexpr double kFaceEven = 0.3;
 constexpr double kFaceStep = 0.025;
+// For bodies, as shares of the way from strangers' similarity to 1.
+constexpr double kBodyEven = 0.25;
+constexpr double kBodyStep = 0.045;
+// Strangers' similarity until some are seen together, and the number of such pairs that this guess is worth.
 constexpr double kUsualStrangers = 0.5;
 constexpr double kUsualPairs = 5;
-constexpr double kBodyEven = 0.36;
-constexpr double kBodyStep = 0.03;
 
 double product(const std::vector<float>& a, const std::vector<float>& b) { return cv::Mat(a).dot(cv::Mat(b)); }
 
@@ -46,7 +47,7 @@ void Appearance::absorb(const Appearance& other) {
 // Averaging removes noise, which raises the cosine with everyone. This takes back part of that rise.
 double similarity(const Appearance& a, const Appearance& b) {
   const double lengths = a.length_ * b.length_;
-  return product(a.sum_, b.sum_) / lengths * std::pow(lengths / (a.weight_ * b.weight_), kCoherencePower);
+  return product(a.sum_, b.sum_) / lengths * std::sqrt(lengths / (a.weight_ * b.weight_));
 }
 
 Strangers::Strangers() : sum_(kUsualPairs * kUsualStrangers), pairs_(kUsualPairs) {}

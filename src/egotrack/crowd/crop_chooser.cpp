@@ -6,12 +6,13 @@
 namespace egotrack::crowd {
 namespace {
 
-constexpr double kFirstWaitS = 0.25;  // It doubles with each crop,
-constexpr double kLongestWaitS = 2;
-constexpr double kMuchBetter = 1.5;  // unless one that is worth this much more comes along.
+// The wait for the next crop doubles with each one. A face costs four times what a body does.
+struct Waits {
+  double first_s, longest_s;
+};
+constexpr Waits kFaceWaits{0.8, 4}, kBodyWaits{0.25, 2};
+constexpr double kMuchBetter = 1.5;  // A crop that is worth this many times the last does not wait.
 constexpr double kLeastWorth = 0.1;
-constexpr double kFaceFirstWaitS = 0.8;
-constexpr double kFaceLongestWaitS = 4;
 constexpr double kSmallestFace = 0.035;  // Of the picture's long side.
 constexpr double kShownEveryS = 4;
 
@@ -23,7 +24,7 @@ double crop_worth(const Observation& observation, BodyPart part, int index) {
   const Detection& own = detections[index];
   if (part == kFace) {
     const bool large = own.box.side() >= kSmallestFace * std::max(observation.width, observation.height);
-    return large && own.score >= 0.7 ? own.score : 0;
+    return large ? own.score : 0;
   }
   double hidden = 0;
   for (const Detection& other : detections) {
@@ -43,8 +44,8 @@ std::vector<CropChooser::Crop> CropChooser::add(const Observation& observation, 
     History& history = histories_[*numbers[index]];
     const double worth = crop_worth(observation, part_, index);
     if (++history.hits < 2 || worth < kLeastWorth) continue;
-    const double wait_s = part_ == kFace ? std::min(kFaceFirstWaitS * std::exp2(history.crops - 1), kFaceLongestWaitS)
-                                         : std::min(kFirstWaitS * std::exp2(history.crops - 1), kLongestWaitS);
+    const Waits& waits = part_ == kFace ? kFaceWaits : kBodyWaits;
+    const double wait_s = std::min(waits.first_s * std::exp2(history.crops - 1), waits.longest_s);
     if (time_s - history.cropped_s < wait_s && worth < kMuchBetter * history.worth) continue;
     const bool shown = history.crops == 0 || time_s - history.shown_s >= kShownEveryS;
     history = {history.hits, history.crops + 1, time_s, shown ? time_s : history.shown_s, worth};

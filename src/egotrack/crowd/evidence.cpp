@@ -9,21 +9,22 @@
 namespace egotrack::crowd {
 namespace {
 
-// Spreads are in sides of the box.
+// How far from its course a box may turn up, in its own sides.
 constexpr double kJitter = 0.15;
 constexpr double kWanderPerS = 0.4;
-constexpr double kUnknownSpeed = 0.7;
-constexpr double kCameraError = 0.08;
+constexpr double kUnknownSpeed = 0.7;  // Of something that has only just been seen.
+constexpr double kCameraError = 0.08;  // As a share of the way that the camera's motion carried it.
+constexpr double kFaceSpread = 1.5;    // Faces are small for their speed.
+// How far its size may change, as a logarithm.
 constexpr double kSizeJitter = 0.2;
 constexpr double kSizeWanderPerS = 0.2;
-constexpr double kFaceSpread = 1.5;
+// The same two spreads for someone else.
 constexpr double kAnywhere = 2.5;
 constexpr double kAnySize = 0.5;
-constexpr double kTails = 6;
+constexpr double kTails = 6;  // Degrees of freedom.
+// The chance that the course says nothing: at once, and added with the square of the gap.
 constexpr double kSurprise = 0.02;
 constexpr double kSurprisePerS = 0.1;
-constexpr double kOnBodyVote = 1;
-constexpr double kOffBodyVote = 1;
 
 double square(double value) { return value * value; }
 
@@ -87,11 +88,11 @@ std::map<std::pair<int, int>, double> face_on_body(const Clip& clip, std::span<c
         const Box &face = seen.faces[faces[row].index].box, &body = seen.bodies[bodies[column].index].box;
         fits(row, column) = head_fit(face, body);
         if (intersection(face, body).area() < face.area() / 2)
-          votes[{faces[row].tracklet, bodies[column].tracklet}] -= kOffBodyVote;
+          votes[{faces[row].tracklet, bodies[column].tracklet}] -= 1;
       }
     }
     for (const auto [row, column] : assign(fits))
-      votes[{faces[row].tracklet, bodies[column].tracklet}] += kOnBodyVote * fits(row, column);
+      votes[{faces[row].tracklet, bodies[column].tracklet}] += fits(row, column);
   }
   return votes;
 }

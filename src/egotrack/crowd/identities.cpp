@@ -13,11 +13,12 @@
 namespace egotrack::crowd {
 namespace {
 
+// All evidence is in log-odds.
 constexpr double kNeededLogOdds = 2;
-constexpr double kCrowdDoubt = 1.3;
-constexpr double kFewOthers = 5;
-constexpr double kAbsenceDoubt = 0.5;
-constexpr double kShortAbsenceS = 3;
+constexpr double kCrowdDoubt = 2.2;    // Lost with each e-fold of the tracklets that began during an absence,
+constexpr double kAbsenceDoubt = 0.5;  // and with each e-fold of its length.
+constexpr double kTwoFaces = -5;       // Below this, like clothes are only a uniform.
+// Looks in a row repeat one another's mistakes, so their votes are capped.
 constexpr double kMostOnBody = 8;
 constexpr double kMostOffBody = 12;
 constexpr int kRemembered = 128;  // How many earlier groups each is compared with, which keeps the time linear.
@@ -144,12 +145,14 @@ class Groups {
     if (tracklets_[earlier].last() >= tracklets_[later].first()) return kImpossible;
     const auto& known = groups_[earlier].continuities;
     const auto found = std::ranges::lower_bound(known, later, {}, &std::pair<int, double>::first);
+    const double place = found != known.end() && found->first == later ? found->second : 0;
     // The more others have come since, the less likely it is that the next to come is this one again.
+    constexpr double kFewOthers = 5, kShortAbsenceS = 3, kLongAbsenceS = 30;
     const int others = later - groups_[earlier].next;
-    const double absent_s = clip_.seconds(tracklets_[earlier].last(), tracklets_[later].first());
-    return -kAbsenceDoubt * std::log1p(std::min(absent_s, 30.) / kShortAbsenceS) +
-           (found != known.end() && found->first == later ? found->second : 0) -
-           kCrowdDoubt * std::log1p(others / kFewOthers);
+    const double absent_s =
+        std::min(clip_.seconds(tracklets_[earlier].last(), tracklets_[later].first()), kLongAbsenceS);
+    return place - kCrowdDoubt * std::log1p(others / kFewOthers) -
+           kAbsenceDoubt * std::log1p(absent_s / kShortAbsenceS);
   }
 
   // What a path through the tracklets of both gains over a path through each. It takes a step for each of `few`.
@@ -168,10 +171,11 @@ class Groups {
   }
 
   double looks_alike(int a, int b) const {
-    double evidence = 0;
-    for (const BodyPart part : {kFace, kBody})
-      evidence += scales_[part].log_odds(groups_[a].appearances[part], groups_[b].appearances[part]);
-    return evidence;
+    const auto by = [&](BodyPart part) {
+      return scales_[part].log_odds(groups_[a].appearances[part], groups_[b].appearances[part]);
+    };
+    const double faces = by(kFace), clothes = by(kBody);
+    return faces + (faces < kTwoFaces ? std::min(clothes, 0.0) : clothes);
   }
 
   double log_odds(int a, int b) const {

@@ -9,7 +9,7 @@ namespace egotrack::crowd {
 // close looks the same.
 bool may_be_wearers(const Box& body, const Box& picture);
 
-// Whether most of its boxes may be the wearer's, and no face says otherwise.
+// Whether most of a body's boxes may be the wearer's, and no face says otherwise. Or whether a face is only the disc.
 bool is_wearers(const Clip& clip, const Tracklet& tracklet);
 
 // Whether the hits are too few or too weak to be a person.

@@ -11,11 +11,11 @@ namespace {
 
 constexpr double kBodySmoothingS = 0.3;
 constexpr double kFaceSmoothingS = 0.05;
+// The longest gaps that are filled. A hidden body is still there, but a face that is gone has mostly turned away.
 constexpr double kBodyFilledS = 4;
 constexpr double kFaceFilledS = 0.35;
-constexpr double kLeastInView = 0.55;
-constexpr double kLeastHitInView = 0.55;
-constexpr double kFurthestFilled = 3;
+constexpr double kFurthestFilled = 3;  // In sides of the box.
+constexpr double kLeastInView = 0.55;  // Of a box's area.
 
 cv::Vec4d numbers_of(const Box& box) { return {box.left, box.top, box.width, box.height}; }
 Box box_of(const cv::Vec4d& numbers) { return {numbers[0], numbers[1], numbers[2], numbers[3]}; }
@@ -76,7 +76,7 @@ class PathWriter {
     const Observation& observation = clip_.observations[point.frame];
     const Box in_view = intersection(point.box, picture_of(observation));
     if (observation.condition != Condition::usable || in_view.empty()) return;
-    if (in_view.area() < (point.detection ? kLeastHitInView : kLeastInView) * point.box.area()) return;
+    if (in_view.area() < kLeastInView * point.box.area()) return;
     point.box = in_view;
     path_.push_back(point);
   }

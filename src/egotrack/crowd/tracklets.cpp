@@ -10,12 +10,11 @@ namespace {
 
 constexpr double kBodyStartScore = 0.4;
 constexpr double kBodyFollowScore = 0.3;
-constexpr double kFaceStartScore = 0.8;
-constexpr double kFaceFollowScore = 0.75;
 constexpr double kLeastIou = 0.4;
-constexpr double kCrowdedIou = 0.25;
-constexpr double kClearLead = 0.15;  // In IoU, over any rival pairing.
+constexpr double kClearLead = 0.15;   // In IoU, over any rival pairing.
+constexpr double kCrowdedIou = 0.25;  // Two who overlap this much may come out swapped.
 constexpr double kLongestUnseenS = 0.25;
+constexpr double kLongestUnsoughtS = 1;
 
 // A rival that has a better partner of its own is less of a rival.
 bool is_contested(const ScoreMatrix& overlaps, std::span<const Pairing> pairs, Pairing pair) {
@@ -36,14 +35,15 @@ std::vector<std::optional<int>> Associator::add(const Observation& observation, 
   for (Open& open : open_) open.course.advance(observation.motion, time_s - time_s_);
   time_s_ = time_s;
   if (!is_look(observation, part_)) return {};
-  std::erase_if(open_,
-                [](const Open& open) { return open.course.unseen_s() > (open.misses > 0 ? kLongestUnseenS : 1); });
+  std::erase_if(open_, [](const Open& open) {
+    return open.course.unseen_s() > (open.misses > 0 ? kLongestUnseenS : kLongestUnsoughtS);
+  });
 
   const std::vector<Detection>& detections = detections_of(observation, part_);
   const Box picture = picture_of(observation);
   ScoreMatrix overlaps(open_.size(), detections.size());
   for (int column = 0; column < overlaps.columns(); ++column) {
-    if (detections[column].score < (part_ == kBody ? kBodyFollowScore : kFaceFollowScore)) continue;
+    if (detections[column].score < (part_ == kBody ? kBodyFollowScore : kLeastFaceScore)) continue;
     for (int row = 0; row < overlaps.rows(); ++row) {
       const double overlap = iou(intersection(open_[row].course.box(), picture), detections[column].box);
       if (overlap >= kLeastIou) overlaps(row, column) = overlap;
@@ -67,7 +67,7 @@ std::vector<std::optional<int>> Associator::add(const Observation& observation, 
     numbers[pair.column] = open.number;
   }
   for (std::size_t i = 0; i < detections.size(); ++i) {
-    if (claimed[i] || detections[i].score < (part_ == kBody ? kBodyStartScore : kFaceStartScore)) continue;
+    if (claimed[i] || detections[i].score < (part_ == kBody ? kBodyStartScore : kLeastFaceScore)) continue;
     numbers[i] = open_.emplace_back(numbers_++, Course(detections[i].box)).number;
   }
   return numbers;

@@ -8,8 +8,11 @@
 
 namespace egotrack::crowd {
 
+// A weaker face is mostly a head turned away, which its body stands for better.
+inline constexpr double kLeastFaceScore = 0.75;
+
 // Tells from place alone which detections of one part follow on from which. Where two could be confused it gives
-// neither a number, and leaves the question to appearance.
+// neither a number, and leaves the question to appearance. For the same reason a number ends with each crossing.
 class Associator {
  public:
   explicit Associator(BodyPart part) : part_(part) {}

@@ -12,7 +12,6 @@ namespace {
 constexpr double kLeastWeakIou = 0.5;
 constexpr double kLongestLostS = 0.35;
 constexpr double kWeakestBody = 0.2;
-constexpr double kWeakestFace = 0.75;
 
 using Owners = std::vector<std::vector<int>>;  // By frame and detection. -1 for nobody.
 
@@ -38,7 +37,7 @@ void sweep(const Clip& clip, BodyPart part, Direction direction, Owners& owners)
     for (int row = 0; row < overlaps.rows(); ++row) {
       if (std::ranges::count(owner, runners[row].identity) > 0) continue;
       for (int column = 0; column < overlaps.columns(); ++column) {
-        if (owner[column] >= 0 || detections[column].score < (part == kBody ? kWeakestBody : kWeakestFace)) continue;
+        if (owner[column] >= 0 || detections[column].score < (part == kBody ? kWeakestBody : kLeastFaceScore)) continue;
         if (part == kBody && may_be_wearers(detections[column].box, picture)) continue;
         const double overlap = iou(intersection(runners[row].course.box(), picture), detections[column].box);
         if (overlap >= kLeastWeakIou) overlaps(row, column) = overlap;

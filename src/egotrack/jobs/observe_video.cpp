@@ -21,7 +21,6 @@ constexpr double kLooksPerS = 10;
 // frames to share out the cost of both detectors, and bodies are sought less often.
 constexpr double kIdleFaceLooksPerS = 2;
 constexpr double kSparedBodyLooksPerS = 5;
-constexpr int kFaceSide = 512;
 constexpr double kPhotosPerS = 1, kIdlePhotosPerS = 0.1;  // For the report, with and without anyone in view.
 constexpr int kDecodedSide = 960;
 // What the body detector is shown. It finds more in more pixels, which a video can afford if most frames are skipped.
@@ -118,7 +117,7 @@ class VideoObserver::Pass {
     if (observation.bodies_sought)
       observation.bodies = networks_.body_detector_->detect(picture, body_side(recording_, picture.full_size));
     if (!observation.faces_sought) return;
-    observation.faces = networks_.face_detector_->detect(frames_.read(frame, kFaceSide));
+    observation.faces = networks_.face_detector_->detect(frames_.read(frame, networks_.face_detector_->long_side()));
     face_in_view_ = false;
     for (int i = 0; i < std::ssize(observation.faces); ++i)
       face_in_view_ |= crowd::crop_worth(observation, crowd::kFace, i) >= kClearScore;
