@@ -165,5 +165,28 @@ TEST(NearestPairs, EqualsComparingAllPairs) {
   EXPECT_EQ(nearest_pairs(views, 3, 0.3F), expected);
 }
 
+// A video of one person. Without an embedding their face says nothing.
+Analysis video_of(double day, const Embedding& clothes, const Embedding& face = {}) {
+  Analysis video{{.frames = std::vector<Frame>(4, {.time_s = 86400 * day}), .medium = Medium::video}};
+  Detection body = clear(clothes);
+  body.box = {0, 0, 80, 240};
+  video.observations.resize(4, {.faces = {clear(face)}, .bodies = {body}});
+  video.events = {{0, 4}};
+  Track& track = video.tracks.emplace_back();
+  for (int frame = 0; frame < 4; ++frame) track.sightings.push_back({frame, {20, 0, 30, 30}, 1, 0, body.box, 0});
+  return video;
+}
+
+TEST(Linking, ClothesJoinVideosOnlyWithinADayAndNeverAgainstFaces) {
+  const auto persons = [](const Analysis& other) {
+    return link_tracks(std::vector{video_of(100.4, alike(1), alike(1)), other}).persons.size();
+  };
+  EXPECT_EQ(persons(video_of(100.6, alike(0.9F))), 1);
+  EXPECT_EQ(persons(video_of(100.6, alike(0.6F))), 2);
+  EXPECT_EQ(persons(video_of(101.6, alike(0.9F))), 2);
+  EXPECT_EQ(persons(video_of(100.6, alike(0.9F), alike(0))), 2);
+  EXPECT_EQ(persons(video_of(101.6, alike(0), alike(0.9F))), 1);
+}
+
 }  // namespace
 }  // namespace egotrack
