@@ -23,7 +23,7 @@ constexpr double kJumpIou = 0.15, kSameIou = 0.4, kSameCropIou = 0.7;
 constexpr double kCovering = 0.3, kMostlyOne = 0.5;  // Overlaps of two people's boxes.
 constexpr double kSmoothCredit = 0.6;
 constexpr double kSmallestSide = 4;
-constexpr double kMaxDoubtS = 1, kSettlingS = 5, kFreshlyLostS = 3, kMaxTangleS = 4;
+constexpr double kMaxDoubtS = 1, kSettlingS = 5, kFreshlyLostS = 3, kMaxTangleS = 4, kLongAwayS = 8;
 constexpr int kMaxLooks = 4;  // At other people, in one frame.
 
 constexpr Pace kAlarmedCheck{0.09, 2}, kCheck{0.19, 2}, kCalmCheck{0.3, 3}, kBackwardCheck{0.12, 2};
@@ -105,6 +105,8 @@ class Neural : public Learner {
       const Examined examined = examine(proposed);
       const double margin = examined.likeness - needed_to_regain(proposed.box, search.expected, lost_s);
       if (examined.likeness < kUnlike) lookout_.dismiss(view_, proposed.box);
+      // The scene may be a new one, whose people show what a stranger now looks like.
+      if (long_away() && examined.likeness < kPlausible) memory_.remember_background(examined.look);
       if (margin > best_margin) best = examined, best_margin = margin;
       if (margin > 0 && examined.likeness > kCertain) break;
     }
@@ -141,6 +143,8 @@ class Neural : public Learner {
   };
 
   const Picture& picture() const { return view_.picture; }
+
+  bool long_away() const { return view_.elapsed_s - trusted_s_ > kLongAwayS; }
 
   void enter(const View& view) {
     if (view.frame == view_.frame) return;
@@ -222,7 +226,8 @@ class Neural : public Learner {
     calm_ = likeness_ > kCertain && seen.neighbours.empty() && !probation_;
     if (!probation_ || !seen.whole || seen.crowded) return;
     probation_->add(likeness_);
-    if (probation_->passed()) probation_.reset();
+    // A long absence brings many strangers, and one who is learned as the target would let in the next.
+    if (probation_->passed() && (!long_away() || likeness_ > kCertain)) probation_.reset();
   }
 
   double needed_to_keep(const Closely& seen, float confidence) const {
@@ -332,6 +337,7 @@ class Neural : public Learner {
   Place report(const Box& box, bool recognised) {
     trail_.set(box, recognised ? std::optional(likeness_) : std::nullopt);
     if (recognised) recognised_s_ = view_.elapsed_s;
+    if (recognised && !probation_) trusted_s_ = view_.elapsed_s;
     return {box, static_cast<float>(std::clamp(likeness_, 0.0, 1.0)), true, trail_.take_corrections()};
   }
 
@@ -347,6 +353,7 @@ class Neural : public Learner {
   double likeness_ = 1;  // At the last check.
   bool calm_ = false;    // The last check left no doubt, and nobody was close.
   double recognised_s_ = 0;
+  double trusted_s_ = 0;       // When it was last recognised and not on probation.
   cv::Size2d clear_size_;      // When it was last seen whole.
   double detection_rate_ = 0;  // The share of recent checks at which the detector found the target.
   // When someone was last in front of the target, if it is still open which of the two is being followed.

@@ -49,7 +49,7 @@ class TargetMemory {
 
   void remember(const Look& look, double time_s);
   void remember_stranger(const Look& look);
-  // Where there is nobody else, the background shows how alike two things can be in this footage.
+  // What is not the target, or probably not, shows how alike two things can be in this footage. It is no rival.
   void remember_background(const Look& look) { others_.add(look.clothes, 0); }
 
   bool knows_face() const { return faces_.size() > 0; }
