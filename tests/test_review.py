@@ -13,7 +13,10 @@ from urllib.parse import urlsplit
 import pytest
 from scipy.stats import binomtest
 
+from sample.portraits import COLLINS
+from sample.scenes import LEFT, Event, Visit, compose
 from tests.pages import ODD_NAMES, contents, table
+from tests.test_things import cafe_with_poster
 
 
 class Review:
@@ -131,6 +134,22 @@ def test_faces_and_tracks_are_split_off_merged_and_undone(page, review, sample_s
     assert people(running.study, "person", "photos_in_view") == before
 
 
+def test_the_most_valuable_question_comes_first_and_one_key_answers_it(egotrack, page, review, tmp_path):
+    day = compose(tmp_path / "day", [Event(cafe_with_poster, 10, [Visit(COLLINS, LEFT)])])
+    egotrack("track", day, "-o", tmp_path / "study")
+    running = review(tmp_path / "study")
+    first = running.json("contents")["questions"][0]
+    page.open(running.address)
+    page.press("q")
+    assert page.text(".question h2") == "Is this a person?"
+    assert page.text(".side .who") == f"Thing {first['person']}"
+    assert page.pictures(".side .screen img") == [(640, 480)]
+    page.press("y")
+    assert page(f'[data-question="{first["id"]}"]').count() == 0
+    running.stop()
+    assert people(running.study, "kind") == [("companion",)] * 2
+
+
 def test_a_refused_edit_says_why(page, review, chat_study):
     running = review(chat_study)
     page.open(running.address, "person/1")
@@ -235,7 +254,7 @@ def test_withdrawn_photos_are_never_served_and_kept_ones_need_no_footage(egotrac
     folder = shutil.copytree(chat, tmp_path / "chat")
     egotrack("track", folder, "-o", tmp_path / "study")
     running = review(tmp_path / "study")
-    first, kept, *_ = running.json("contents")["people"][0]["encounters"][0]["photos"]
+    first = running.json("contents")["people"][0]["encounters"][0]["photos"][0]
     paths = (f"full/0/{first}", f"photo/0/{first}", f"face/0/0/{first}")
     assert [running.ask(path).status for path in paths] == [200] * 3
 

@@ -127,8 +127,8 @@ class Sitting {
   std::vector<RecordingId> ids_;
   std::optional<review::Site> site_;
   std::optional<std::pair<int, std::unique_ptr<FrameSource>>> footage_;  // Of the recording that was last looked at.
-  bool changed_ = true;  // At first too: a review that was killed left old outputs.
-  bool unwritten_ = false;
+  bool changed_ = false;
+  bool unwritten_ = true;  // At first too, as a review that was killed leaves old outputs.
   ReviewSummary summary_;
 };
 

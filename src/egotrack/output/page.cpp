@@ -45,7 +45,7 @@ std::string Page::opening() const {
 )";
 }
 
-std::string Page::closing() const { return "<script>" + script_ + "</script>\n</html>\n"; }
+std::string Page::closing() const { return "<script>" + script_ + "</script>\n"; }
 
 Page report_page() { return {kReportScript, "", "img-src data:"}; }
 

@@ -3,6 +3,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <format>
 #include <nlohmann/json.hpp>
+#include <ranges>
 #include <set>
 
 #include "egotrack/output/page.h"
@@ -28,6 +29,11 @@ void embed_photos(const Findings& findings, const Album& album, std::ostream& ou
   }
 }
 
+void embed_face(const Findings& findings, const FaceRef& face, std::ostream& out) {
+  embed(out, report::path_of(face), address_of(findings.results().pictures.face(face.track, face.frame)));
+}
+
+// All but the best.
 void embed_faces(const Findings& findings, const Album& album, const Profile& profile, std::ostream& out) {
   std::set<std::pair<TrackRef, int>> faces;
   for (const auto& [track, frame] : album.portraits(profile)) faces.emplace(track, frame);
@@ -37,9 +43,8 @@ void embed_faces(const Findings& findings, const Album& album, const Profile& pr
           report::text_of(report::strip(findings, album, track)));
     for (const int frame : album.faces(track)) faces.emplace(track, frame);
   }
-  for (const auto& [track, frame] : faces) {
-    embed(out, report::path_of({track, frame}), address_of(findings.results().pictures.face(track, frame)));
-  }
+  for (const auto& [track, frame] : album.portraits(profile) | std::views::take(1)) faces.erase({track, frame});
+  for (const auto& [track, frame] : faces) embed_face(findings, {track, frame}, out);
 }
 
 }  // namespace
@@ -67,9 +72,13 @@ void write_report(const Findings& findings, std::ostream& out) {
   const Page page = report_page();
   out << page.opening();
   embed(out, "contents", report::text_of(report::contents(findings, album)));
+  for (const Profile& profile : findings.profiles()) {
+    for (const FaceRef& best : album.portraits(profile) | std::views::take(1)) embed_face(findings, best, out);
+  }
+  out << page.closing();  // The first screen is drawn here, while the browser still reads the rest.
   embed_photos(findings, album, out);
   for (const Profile& profile : findings.profiles()) embed_faces(findings, album, profile, out);
-  out << page.closing();
+  out << "</html>\n";
 }
 
 }  // namespace egotrack

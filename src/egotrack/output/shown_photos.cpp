@@ -83,7 +83,9 @@ bool can_be_shown(const Observation& observation) {
 }
 
 double likeness(const Analysis& analysis, const Sighting& sighting) {
+  constexpr double kSmallestFace = 20;  // Pixels. A smaller one is a blur.
   if (sighting.face.empty()) return -1 - 1 / (1 + sighting.confidence * sighting.body.side());
+  if (sighting.face.side() < kSmallestFace) return -3 + sighting.face.side() / kSmallestFace;
   if (!sighting.detection) return 0;
   // Clear, turned to the camera, not enlarged and not cut by the photo's edge.
   const Observation& observation = analysis.observations[sighting.frame];

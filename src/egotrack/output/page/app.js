@@ -1,7 +1,7 @@
 // The study in view, and which of its pages is shown. The scripts of this folder are joined into one.
 'use strict';
 
-// Where resources come from: load(path) promises JSON, and picture(path) gives an address.
+// Where resources come from: load(path) promises JSON, and picture(path) gives an address. A drawing waits for ready().
 let source;
 // What the review page adds to the report. Each member gives a piece of the page, or nothing.
 const editor = {};
@@ -46,7 +46,7 @@ function drawNav() {
 async function draw() {
   const drawing = ++drawings;
   main.ariaBusy = 'true';
-  await editor.refresh?.();
+  await source.ready();
   const {name, numbers} = place();
   arriving = [];
   const content = (Object.hasOwn(pages, name) && pages[name](...numbers)) ||

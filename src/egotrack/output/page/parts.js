@@ -50,7 +50,7 @@ function unfolding(name, container, items, step, drawItem, atLeast = 0) {
 const section = (title, lead, ...content) => h('section', h('h2', title), lead && h('p.lead', lead), content);
 const countOf = (items) => h('small', items.length);
 const doubtBadge = (doubt) => doubt && h('span.doubt', doubt);
-const legend = (...entries) => h('p.legend', entries.map(([style, label]) => h('span', h('i', {class: style}), label)));
+const legend = (...entries) => h('p.legend', entries.filter(Boolean).map(([style, label]) => h('span', h('i', {class: style}), label)));
 
 const isCompany = (person) => person.kind === 'companion' || person.kind === 'passer-by';
 const ofKind = (...kinds) => study.people.filter((person) => kinds.includes(person.kind));

@@ -69,7 +69,7 @@ pages.person = (number) => {
     editor.person?.(person),
     person.portraits.length > 1 && portraits(person.portraits),
     alike.length > 0 && h('p.notice.alike', 'Perhaps the same person as ', alike.map(personLink)),
-    days.length > 0 && section('When', null, unfolding('days', h('div.stack'), days, 3, ([day, lanes]) => dayCard(day, lanes))),
+    days.length > 0 && section('When', null, unfolding('days', h('div.stack.own'), days, 3, ([day, lanes]) => dayCard(day, lanes))),
     section(['Encounters', countOf(person.encounters)], editor.hint, stripLegend(),
             unfolding('encounters', h('div.stack'), person.encounters, 12, (encounter) => encounterCard(person, encounter))),
   ];

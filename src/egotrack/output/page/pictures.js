@@ -69,4 +69,5 @@ function strip(recording, number, {named = false, within} = {}) {
 }
 
 const stripLegend = () => study.pictures !== 'none' &&
-    legend(['filled', 'Filled in: the tracker found it, and the detector missed it'], ['unsure', 'Doubtful']);
+    legend(study.recordings.some(({unit}) => unit === 'photo') && ['filled', 'Filled in: the tracker found it, and the detector missed it'],
+           ['unsure', 'Doubtful']);

@@ -20,7 +20,7 @@ async function ask(path, options) {
 }
 
 // Another command, or another tab, may have changed the study.
-editor.refresh = async () => {
+async function refresh() {
   if (place().name === 'check') return;
   try {
     if (isCodedSinceLoading || await ask('revision') !== study.revision) setStudy(await ask('contents'));
@@ -28,7 +28,7 @@ editor.refresh = async () => {
   } catch {
     // The cause has been told, and what was loaded before can still be looked at.
   }
-};
+}
 
 // After a merge, the page's person may go by another number.
 function follow({persons}) {
@@ -84,4 +84,4 @@ editor.drawn = () => {
 };
 
 document.body.append(toast);
-start({load: ask, picture: (path) => `${path}?${study.revision}`});
+start({ready: refresh, load: ask, picture: (path) => `${path}?${study.revision}`});
