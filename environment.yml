@@ -11,6 +11,7 @@ dependencies:
   - ninja=1
   # The product. The lgpl and headless builds keep GPL code out.
   - cli11=2
+  - cpp-httplib=0.43
   - dlib-cpp=20.0
   - eigen=5.0
   - face_recognition_models=0.3.0
@@ -18,7 +19,6 @@ dependencies:
   - glib=2  # Pango's headers need its own.
   - icu=78
   - indicators=2.3
-  - inja=3.5
   - libboost-headers=1.91
   - libcurl=8
   - libexif=0.6
@@ -37,7 +37,6 @@ dependencies:
   - sqlitecpp=3.3
   - tbb-devel=2023
   # The sample day, tests and benchmarks. The build also calibrates the bundled models on scikit-image's pictures.
-  - cpp-httplib=0.43
   - gtest=1.17
   - matplotlib-base=3.11
   - pip
