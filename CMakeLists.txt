@@ -27,7 +27,7 @@ find_package(TBB REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 # Data flows down this list once: a layer includes only from layers above it.
-foreach(layer core media models matching motion events bags follow crowd people study metrics exchange output review jobs)
+foreach(layer core media models matching motion events bags follow crowd people study metrics exchange output redact review jobs)
   add_subdirectory(src/egotrack/${layer})
 endforeach()
 add_subdirectory(cli)

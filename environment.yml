@@ -28,6 +28,7 @@ dependencies:
   - libopencv=4.13.*=headless*
   - libprotobuf=6.33
   - libsqlite=3
+  - libtiff=4
   - nlohmann_json=3.12
   - onnx=1.21
   - onnxruntime-cpp=1.24.2=*cpu

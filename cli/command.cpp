@@ -8,6 +8,7 @@
 #include <memory>
 #include <utility>
 
+#include "egotrack/core/errors.h"
 #include "terminal_progress.h"
 
 namespace egotrack::cli {
@@ -45,6 +46,7 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
     const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, shared->threads);
     const Summary summary = tbb::task_arena(shared->threads).execute([&] { return run(terminal_progress()); });
     print(summary, shared->json);
+    if (!summary.failure.empty()) throw Error(summary.failure);
   });
   return command;
 }

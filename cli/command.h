@@ -13,6 +13,7 @@ namespace egotrack::cli {
 struct Summary {
   std::string text;             // A few lines, each ending in a newline.
   nlohmann::ordered_json json;  // Printed in its place with --json.
+  std::string failure;          // If part of the work failed: one line, and the exit status says so too.
 };
 
 // Adds a command with the options that all of them share, and returns it to be given its own. `run` is called once the
@@ -41,6 +42,7 @@ void add_report(CLI::App& app);
 void add_models(CLI::App& app);
 void add_render(CLI::App& app);
 void add_export(CLI::App& app);
+void add_redact(CLI::App& app);
 void add_eval(CLI::App& app);
 
 }  // namespace egotrack::cli

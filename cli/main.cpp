@@ -30,6 +30,7 @@ int run(int argc, char** argv) {
   egotrack::cli::add_strip(app);
   egotrack::cli::add_review(app);
   egotrack::cli::add_report(app);
+  egotrack::cli::add_redact(app);
   egotrack::cli::add_export(app);
   egotrack::cli::add_eval(app);
   egotrack::cli::add_models(app);

@@ -68,3 +68,8 @@ def test_a_folder_with_the_wrong_network_is_named(egotrack, chat, shared, tmp_pa
         shutil.copy(shared / "models" / "yolox_nano.onnx", tmp_path / name)
     line = egotrack.refusal("track", chat, "-o", tmp_path / "study", "--models", tmp_path)
     assert YUNET in line and "tensor" in line
+
+
+def test_redact_does_not_fall_back_on_the_bundled_set(egotrack, mirror, chat, tmp_path):
+    assert "--models bundled" in egotrack.refusal("redact", chat, "-o", tmp_path / "safe", env=mirror[1])
+    assert not (tmp_path / "safe").exists()

@@ -1,6 +1,7 @@
 find_package(hwy REQUIRED)
 find_package(libjpeg-turbo REQUIRED)
 find_package(libheif REQUIRED)
+find_package(TIFF REQUIRED)
 find_library(EXIF_LIBRARY exif REQUIRED)
 find_library(OPENH264_LIBRARY openh264 REQUIRED)
 foreach(part avformat avcodec swresample swscale avutil)
@@ -10,4 +11,4 @@ endforeach()
 egotrack_layer(media
   PUBLIC egotrack_core opencv_core
   PRIVATE opencv_imgproc opencv_imgcodecs libjpeg-turbo::jpeg heif ${EXIF_LIBRARY} ${ffmpeg} ${OPENH264_LIBRARY}
-          hwy::hwy TBB::tbb)
+          hwy::hwy TIFF::TIFF TBB::tbb)

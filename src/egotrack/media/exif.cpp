@@ -1,17 +1,13 @@
 #include "egotrack/media/exif.h"
 
-#include <libexif/exif-data.h>
-
 #include <cstdlib>
-#include <memory>
 #include <string>
 
+#include "egotrack/media/exif_tags.h"
 #include "egotrack/media/written_time.h"
 
 namespace egotrack {
 namespace {
-
-constexpr std::string_view exif_header{"Exif\0\0", 6};
 
 std::string text_of(ExifData& data, ExifIfd directory, ExifTag tag) {
   const ExifEntry* entry = exif_content_get_entry(data.ifd[directory], tag);
@@ -30,14 +26,18 @@ int orientation_of(ExifData& data) {
 
 }  // namespace
 
-Exif parse_exif(std::string_view block) {
-  if (block.empty()) return {};
+ExifTags load_exif(std::string_view block) {
   const std::string bytes = std::string(block.starts_with(exif_header) ? "" : exif_header).append(block);
-  const std::unique_ptr<ExifData, decltype(&exif_data_unref)> data(exif_data_new(), exif_data_unref);
+  ExifTags data(exif_data_new(), exif_data_unref);
   // Repairing the data would add the present time where a date is missing.
   exif_data_unset_option(data.get(), EXIF_DATA_OPTION_FOLLOW_SPECIFICATION);
   exif_data_load_data(data.get(), reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+  return data;
+}
 
+Exif parse_exif(std::string_view block) {
+  if (block.empty()) return {};
+  const ExifTags data = load_exif(block);
   const auto text = [&](ExifTag tag) { return text_of(*data, EXIF_IFD_EXIF, tag); };
   Exif exif{.orientation = orientation_of(*data),
             .taken_s = find_date_and_time(text(EXIF_TAG_DATE_TIME_ORIGINAL)),

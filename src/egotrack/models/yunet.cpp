@@ -6,8 +6,8 @@
 
 #include "egotrack/models/detection_steps.h"
 #include "egotrack/models/face_networks.h"
+#include "egotrack/models/face_scanner.h"
 #include "egotrack/models/model_files.h"
-#include "egotrack/models/network.h"
 
 namespace egotrack {
 namespace {
@@ -24,11 +24,12 @@ NetworkSpec yunet_spec() {
 }
 
 // Reads one stride's four outputs, which have a row for each cell.
-void add_candidates(const cv::Mat* outputs, int stride, int columns, std::vector<Detection>& candidates) {
+void add_candidates(const cv::Mat* outputs, int stride, int columns, float weakest_score,
+                    std::vector<Detection>& candidates) {
   const float *is_face = outputs[0].ptr<float>(), *is_object = outputs[1].ptr<float>();
   for (int cell = 0; cell < outputs[0].size[1]; ++cell) {
     const float squared_score = std::min(is_face[cell], 1.0F) * std::min(is_object[cell], 1.0F);
-    if (!(squared_score >= FaceDetector::weakest_score * FaceDetector::weakest_score)) continue;
+    if (!(squared_score >= weakest_score * weakest_score)) continue;
     const int column = cell % columns, row = cell / columns;
     const auto point = [&](const float* offset) {
       return Point{(column + offset[0]) * stride, (row + offset[1]) * stride};
@@ -54,7 +55,7 @@ float confirmed_score(const Detection& face, const std::vector<Detection>& secon
 
 class YuNet : public FaceDetector {
  public:
-  YuNet(const ModelSet& models, Device device) : network_(models.path(yunet_file), yunet_spec(), device) {}
+  YuNet(const ModelSet& models, Device device) : scanner_(models, device) {}
 
   std::vector<Detection> detect(const Picture& picture) const override {
     const cv::Mat large = shrunk(picture.bgr, first_side);
@@ -75,23 +76,31 @@ class YuNet : public FaceDetector {
   }
 
   int long_side() const override { return first_side; }
-  Device device() const override { return network_.device(); }
+  Device device() const override { return scanner_.device(); }
 
  private:
   std::vector<Detection> candidates(const cv::Mat& bgr, cv::Size reported_size) const {
-    const cv::Size padded(cv::alignSize(bgr.cols, strides.back()), cv::alignSize(bgr.rows, strides.back()));
-    const std::vector<cv::Mat> outputs = network_.run(picture_tensor(bgr, padded, Channels::bgr));
-    std::vector<Detection> found;
-    for (std::size_t i = 0; i < strides.size(); ++i)
-      add_candidates(&outputs[4 * i], strides[i], padded.width / strides[i], found);
+    std::vector<Detection> found = scanner_.scan(bgr, weakest_score);
     rescale(found, bgr.size(), reported_size);
     return found;
   }
 
-  Network network_;
+  FaceScanner scanner_;
 };
 
 }  // namespace
+
+FaceScanner::FaceScanner(const ModelSet& models, Device device)
+    : network_(models.path(yunet_file), yunet_spec(), device) {}
+
+std::vector<Detection> FaceScanner::scan(const cv::Mat& bgr, float weakest_score) const {
+  const cv::Size padded(cv::alignSize(bgr.cols, strides.back()), cv::alignSize(bgr.rows, strides.back()));
+  const std::vector<cv::Mat> outputs = network_.run(picture_tensor(bgr, padded, Channels::bgr));
+  std::vector<Detection> found;
+  for (std::size_t i = 0; i < strides.size(); ++i)
+    add_candidates(&outputs[4 * i], strides[i], padded.width / strides[i], weakest_score, found);
+  return found;
+}
 
 std::unique_ptr<FaceDetector> load_yunet(const ModelSet& models, Device device) {
   return std::make_unique<YuNet>(models, device);

@@ -1,0 +1,151 @@
+#include "egotrack/jobs/redact_files.h"
+
+#include <strings.h>
+
+#include <algorithm>
+#include <format>
+#include <ranges>
+#include <set>
+
+#include "egotrack/core/errors.h"
+#include "egotrack/media/photo_files.h"
+#include "egotrack/media/video.h"
+#include "egotrack/media/video_writer.h"
+#include "egotrack/media/whole_photo.h"
+
+namespace egotrack::redaction {
+namespace {
+
+namespace fs = std::filesystem;
+
+// With links followed, and no slash at the end.
+fs::path resolved(const fs::path& path) { return (fs::weakly_canonical(fs::absolute(path)) / "").parent_path(); }
+
+bool holds(const fs::path& folder, const fs::path& path) {
+  return std::ranges::mismatch(folder, path).in1 == folder.end();
+}
+
+std::vector<fs::path> files_under(const fs::path& folder) {
+  std::vector<fs::path> files;
+  for (const auto& entry : fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
+    std::error_code broken_link;
+    if (!entry.is_directory(broken_link)) files.push_back(entry.path());
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+fs::path with_writable_extension(fs::path file) {
+  if (!is_video(file)) return file.replace_extension(writable_extension(file));
+  for (const char* kept : {".mp4", ".m4v", ".mov", ".mkv"}) {
+    if (::strcasecmp(file.extension().c_str(), kept) == 0) return file;
+  }
+  return file.replace_extension(".mp4");
+}
+
+void list_one_file(const RedactOptions& options, RedactFiles& files) {
+  const std::string name = options.input.filename();
+  files.folder = resolved(fs::absolute(options.input).parent_path());
+  if (fs::is_directory(files.output) || !files.output.has_filename()) files.output /= with_writable_extension(name);
+  if (is_video(options.input)) {
+    check_video_name(files.output);
+    files.videos = {name};
+  } else {
+    files.streams = {find_photos(options.input).files};
+    check_photo_name(files.output);
+  }
+  files.outputs[name] = files.output;
+}
+
+void list_folder(const RedactOptions& options, RedactFiles& files) {
+  const fs::path from = resolved(options.input), to = resolved(files.output);
+  if (holds(from, to) || holds(to, from)) {
+    throw UsageError(std::format("-o {}: the output would be mixed with the originals in {}. Name a folder beside it.",
+                                 files.output.string(), options.input.string()));
+  }
+  if (fs::exists(to) && !fs::is_directory(to))
+    throw UsageError(std::format("-o {}: is a file, and the input is a folder. Name a folder.", files.output.string()));
+
+  const PhotoFiles found = find_photos(options.input);
+  files.folder = found.folder;
+  const std::set<fs::path> photos(found.files.begin(), found.files.end());
+  for (const fs::path& file : files_under(files.folder)) {
+    const std::string name = file.lexically_relative(files.folder).generic_string();
+    if (photos.contains(name)) continue;
+    // Unlike `track`, this wants the video that lies beside a photo of the same name too.
+    const bool hidden = name.starts_with('.') || name.find("/.") != std::string::npos;
+    (is_video(file) && !hidden ? files.videos : files.skipped).push_back(name);
+  }
+  for (const std::string& linked : found.videos) {
+    if (!std::ranges::count(files.videos, linked)) files.videos.push_back(linked);
+  }
+  std::map<fs::path, std::vector<std::string>> by_folder;
+  for (const std::string& photo : found.files) by_folder[fs::path(photo).parent_path()].push_back(photo);
+  for (auto& [folder, stream] : by_folder) files.streams.push_back(std::move(stream));
+
+  std::set<fs::path> taken = photos;
+  taken.insert(files.videos.begin(), files.videos.end());
+  for (const fs::path& input : std::set(taken)) {
+    fs::path name = with_writable_extension(input);
+    // IMG_1.HEIC beside IMG_1.jpg becomes IMG_1.HEIC.jpg.
+    if (name != input && !taken.insert(name).second) name = input.string() + name.extension().string();
+    files.outputs[input.generic_string()] = files.output / name;
+  }
+}
+
+// Beside a folder and not in it: it is for the one who checks, and not for those who get the footage.
+fs::path default_sheet(const RedactOptions& options, const fs::path& output) {
+  fs::path sheet = (output.lexically_normal() / "").parent_path();
+  if (sheet.filename() == "." || sheet.filename() == "..") sheet = resolved(output);
+  if (!fs::is_directory(options.input)) sheet.replace_extension();
+  return sheet += ".check.jpg";
+}
+
+// Links can make an input of any file, so every one is compared.
+void refuse_to_overwrite(const RedactOptions& options, const RedactFiles& files) {
+  std::set<fs::path> used;
+  for (const std::string& input : files.inputs()) used.insert(resolved(files.folder / input));
+  for (const std::string& input : files.skipped) used.insert(resolved(files.folder / input));
+  for (const std::string& kept : options.keep) {
+    std::error_code no_path;
+    if (!fs::exists(kept, no_path)) continue;
+    for (const fs::path& photo : fs::is_directory(kept) ? files_under(kept) : std::vector<fs::path>{kept})
+      used.insert(resolved(photo));
+  }
+  if (!options.boxes.empty()) used.insert(resolved(options.boxes));
+  const auto claim = [&](const fs::path& output, std::string_view option) {
+    if (used.insert(resolved(output)).second) return;
+    throw UsageError(std::format("{} would be overwritten, and this run uses it. Give another name to {}.",
+                                 output.string(), option));
+  };
+  for (const fs::path& output : files.outputs | std::views::values) claim(output, "-o");
+  claim(files.sheet, "--sheet");
+}
+
+}  // namespace
+
+std::vector<std::string> RedactFiles::inputs() const {
+  const auto names = outputs | std::views::keys;
+  return {names.begin(), names.end()};
+}
+
+int RedactFiles::count_strangers() const {
+  if (!fs::is_directory(output)) return 0;
+  const auto names = outputs | std::views::values;
+  const std::set<fs::path> ours(names.begin(), names.end());
+  return std::ranges::count_if(files_under(output), [&](const fs::path& file) { return !ours.contains(file); });
+}
+
+RedactFiles list_files(const RedactOptions& options) {
+  if (options.output.empty()) throw UsageError("The redacted copy needs a name. Give one with -o.");
+  if (!fs::exists(options.input))
+    throw Error(std::format("{} does not exist. Give a video, a photo or a folder.", options.input.string()));
+  RedactFiles files{.output = options.output};
+  (fs::is_directory(options.input) ? list_folder : list_one_file)(options, files);
+  files.sheet = options.sheet.empty() ? default_sheet(options, files.output) : options.sheet;
+  check_photo_name(files.sheet);
+  refuse_to_overwrite(options, files);
+  return files;
+}
+
+}  // namespace egotrack::redaction

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+#include <span>
+
+#include "egotrack/core/box.h"
+#include "egotrack/media/video_writer.h"
+
+namespace egotrack::redaction {
+
+struct Mask {
+  Box area;  // It may reach outside the picture.
+  bool rounded = false;
+};
+
+enum class MaskStyle {
+  solid,  // One fixed colour. Nothing of what lay under it is left, so it cannot be undone.
+  blur,
+  pixels,
+};
+
+// `pixels` is grey, BGR or BGRA, in 8 or 16 bits, and at full size.
+void paint_masks(cv::Mat& pixels, std::span<const Mask> masks, MaskStyle style);
+void paint_masks(VideoFrame& frame, std::span<const Mask> masks, MaskStyle style);
+
+}  // namespace egotrack::redaction
