@@ -1,5 +1,6 @@
 """`egotrack redact`, judged by what it writes, as Pillow and FFmpeg read it."""
 
+import csv
 import io
 import json
 import shutil
@@ -172,18 +173,20 @@ def test_faces_that_are_cut_tiny_turned_or_fill_the_picture(egotrack, portrait, 
         assert masked(pixels(tmp_path / "safe" / f"{name}.jpg"), box) > 0.97, name
 
 
-def test_a_head_without_a_face_and_whole_bodies(egotrack, standard, tmp_path):
-    picture = data.astronaut().copy()
-    picture[70:180, 175:275] = picture[40:60, 200:250].mean(axis=(0, 1))
+def test_a_head_without_a_face_and_whole_bodies(egotrack, shared, standard, tmp_path):
+    street = shared / "data" / "video" / "many-tud-campus"
+    picture = frames(street / "video.mp4", (480, 640))[0].copy()
+    rows = np.loadtxt(street / "gt.txt", delimiter=",", dtype=float)
+    left, top, width, height = body = max(rows[rows[:, 0] == 1, 2:6], key=lambda box: box[3]).astype(int)
+    head = (left + width // 2 - height // 16, top, height // 8, height // 7)
+    picture[top : top + height // 6, left : left + width] = 40
     Image.fromarray(picture).save(tmp_path / "a.png")
-    chest = (100, 300, 200, 150)
-    egotrack("redact", tmp_path / "a.png", "-o", tmp_path / "head.png", *standard)
-    assert masked(pixels(tmp_path / "head.png"), FACE) > 0.7 > masked(pixels(tmp_path / "head.png"), chest)
-    egotrack("redact", tmp_path / "a.png", "-o", tmp_path / "body.png", "--bodies", *standard)
-    assert masked(pixels(tmp_path / "body.png"), chest) == 1
-    assert "faces only" in egotrack.refusal(
-        "redact", tmp_path / "a.png", "-o", tmp_path / "b.png", "--bodies", status=2
-    )
+    redact = ("redact", tmp_path / "a.png", "-o", tmp_path / "safe.png")
+    egotrack(*redact, *standard)
+    assert masked(pixels(tmp_path / "safe.png"), head) > 0.7 > masked(pixels(tmp_path / "safe.png"), body)
+    egotrack(*redact, "--bodies", *standard)
+    assert masked(pixels(tmp_path / "safe.png"), body) > 0.9
+    assert "faces only" in egotrack.refusal(*redact, "--bodies", status=2)
 
 
 def test_a_video_keeps_its_sound_times_and_turn(egotrack, clip, tmp_path):
@@ -313,3 +316,33 @@ def test_keep_spares_the_person_in_the_photo_and_nobody_else(egotrack, chat, cli
     assert "several people" in egotrack.refusal(*keep, min(chat.glob("*.jpg")))
     assert "no clear face" in egotrack.refusal(*keep, tmp_path / "blank.jpg")
     assert "--study" in egotrack.refusal(*keep, "Anna", status=2)
+
+
+def test_a_study_gives_names_and_exclusions(egotrack, chat, chat_study, tmp_path):
+    study, moved, safe = shutil.copytree(chat_study, tmp_path / "study"), tmp_path / "moved", tmp_path / "safe"
+    with (study / "sightings.csv").open(encoding="utf-8-sig") as table:
+        on_the_right = max(csv.DictReader(table), key=lambda row: float(row["x"]))["person"]
+    egotrack("people", study, "name", on_the_right, "Grace")
+    shutil.copytree(chat, moved)
+    redact = ("redact", moved, "-o", safe, "--study", study)
+    egotrack(*redact, "--keep", "grace")
+    shares = faces_by_person(chat, safe)
+    assert max(shares[HOPPER.number]) < 0.1 and min(shares[COLLINS.number]) > 0.95
+    assert "nobody" in egotrack.refusal(*redact, "--keep", "Anna", status=2)
+
+    photos = sorted(photo.name for photo in chat.glob("*.jpg"))
+    egotrack("exclude", study, chat / photos[2])
+    (moved / photos[2]).rename(moved / "renamed.jpg")
+    shutil.copy(chat / photos[2], moved)
+    assert egotrack.json(*redact)["excluded_frames"] == 2
+    assert names_in(safe) == photos[:2] + photos[3:]
+
+
+def test_a_stretch_that_a_study_excludes_is_cut_from_a_video(egotrack, clip, tmp_path):
+    study, safe = tmp_path / "study", tmp_path / "safe.mp4"
+    egotrack("track", clip, "-o", study)
+    egotrack("people", study, "name", 1, "Eileen")
+    egotrack("exclude", study, clip, "--from", "0:01", "--to", "0:02")
+    summary = egotrack.json("redact", clip, "-o", safe, "--study", study, "--keep", "Eileen")
+    assert (summary["frames"], summary["excluded_frames"], summary["kept_frames"]) == (10, 10, 10)
+    assert [float(stream["duration"]) for stream in probe(safe)["streams"]] == pytest.approx([1, 1], abs=0.06)

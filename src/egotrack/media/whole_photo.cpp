@@ -111,7 +111,9 @@ std::string tiff_profile(const fs::path& file) {
 void read_unchanged(const fs::path& file, int orientation, WholePhoto& photo) {
   std::vector<int> types;
   std::vector<Bytes> blocks;
-  const cv::Mat stored = cv::imreadWithMetadata(file, types, blocks, cv::IMREAD_UNCHANGED);
+  std::string bytes = read_head(file, fs::file_size(file));
+  const cv::Mat stored =
+      cv::imdecodeWithMetadata(cv::Mat(1, bytes.size(), CV_8U, bytes.data()), types, blocks, cv::IMREAD_UNCHANGED);
   if (stored.empty() || stored.channels() == 2 || (stored.depth() != CV_8U && stored.depth() != CV_16U))
     throw Error("its kind of pixels cannot be copied; save it again as JPEG or PNG");
   photo.pixels = made_upright({stored, stored.size()}, orientation).bgr;

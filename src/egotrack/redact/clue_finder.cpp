@@ -13,13 +13,13 @@ namespace {
 
 using Border = View::Border;
 
-constexpr float kFaintestScore = 0.15F, kFaintestHint = -0.15F, kBodyScore = 0.4F;
+constexpr float kFaintestScore = 0.15F, kFaintestHint = -0.15F, kFaintestBody = 0.25F, kBodyScore = 0.4F;
 constexpr int kBorder = 32;
 
 // A needless mask costs little if it is small, so small faces need the least. Faces that are large in a view are seen
 // better in a smaller one, and those that are not upright are rare: there a weak score is nearly always a mistake.
 float needed_score(double share_of_picture, double side_in_view, bool turned) {
-  constexpr double kLargeFace = 0.35, kUnlikelyFace = 0.7;
+  constexpr double kLargeFace = 0.42, kUnlikelyFace = 0.7;
   const double by_cost = std::lerp(kFaintestScore, kLargeFace, ramp(share_of_picture, 0.02, 0.15));
   return std::lerp(by_cost, kUnlikelyFace, turned ? 1 : ramp(side_in_view, 48, 128));
 }
@@ -80,7 +80,7 @@ std::vector<bool> have_faces(std::span<const Detection> bodies, std::span<const 
 }
 
 std::vector<Detection> likely(std::vector<Detection> bodies) {
-  std::erase_if(bodies, [](const Detection& body) { return body.score < kBodyScore + kFaintestHint; });
+  std::erase_if(bodies, [](const Detection& body) { return body.score < kFaintestBody; });
   return bodies;
 }
 
@@ -191,7 +191,7 @@ std::vector<Clue> ClueFinder::combined(std::vector<Clue> faces, std::span<const 
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     const Detection& body = bodies[i];
     if (!faced[i]) clues.push_back({head_of(body.box), Part::head, body.score, body.score - kBodyScore});
-    if (whole_bodies_) clues.push_back({body.box, Part::body, body.score, body.score - kBodyScore});
+    if (whole_bodies_) clues.push_back({body.box, Part::body, body.score, body.score - kFaintestBody});
   }
   return clues;
 }

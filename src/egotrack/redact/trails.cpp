@@ -1,6 +1,8 @@
 #include "egotrack/redact/trails.h"
 
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 #include "egotrack/core/assignment.h"
 
@@ -21,22 +23,27 @@ struct Link {
 };
 using Chain = std::vector<Link>;
 
-// A chain that may still get links.
+// A chain that may still get links. Its boxes are carried along by the camera's motion.
 struct OpenChain {
   Chain links;
-  Box expected;          // The last link's box, carried along by the camera's motion.
-  double renewed_s = 0;  // Hints alone do not keep a chain open.
-  bool sure = false;
+  Box last;
+  std::optional<Box> last_sure;  // Faint clues may lead a chain astray while its face is hidden.
+  double renewed_s = 0;          // Hints alone do not keep a chain open.
 };
 
+double agreement(const Box& expected, const Box& found, double waited_s) {
+  const double growth = std::abs(std::log(found.side() / expected.side()));
+  const double reach = expected.side() * std::min(0.5 + 4 * waited_s, 2.0);
+  const double nearness = 1 - distance(found.centre(), expected.centre()) / reach;
+  return nearness > 0 && growth < 0.7 ? (nearness + 0.7 - growth) / (1 + waited_s) : 0;
+}
+
+// A sure chain has the first choice, above all of a sure clue.
 double fit(const OpenChain& chain, const Clue& clue, double waited_s) {
   if (clue.part != chain.links.back().clue.part) return 0;
-  const double side = chain.expected.side(), growth = std::abs(std::log(clue.box.side() / side));
-  const double reach = side * std::min(0.5 + 4 * waited_s, 2.0);
-  const double nearness = 1 - distance(clue.box.centre(), chain.expected.centre()) / reach;
-  if (nearness <= 0 || growth > 0.7) return 0;
-  // A sure chain has the first choice, and takes the better clue.
-  return (nearness + 0.7 - growth) * (chain.sure ? 2 : 1) * (0.5 + clue.score) / (1 + waited_s);
+  const double with_last = agreement(chain.last, clue.box, waited_s);
+  if (!chain.last_sure) return with_last;
+  return std::max(with_last, agreement(*chain.last_sure, clue.box, waited_s)) * (clue.sure() ? 8 : 1.5 + clue.score);
 }
 
 std::vector<Chain> link_clues(std::span<const Moment> moments) {
@@ -45,8 +52,9 @@ std::vector<Chain> link_clues(std::span<const Moment> moments) {
   for (int frame = 0; frame < moments.size(); ++frame) {
     const Moment& now = moments[frame];
     for (OpenChain& chain : open) {
-      chain.expected = now.motion.of(chain.expected);
-      if (now.time_s - chain.renewed_s > (chain.sure ? kSure : kWeak).gap_s)
+      chain.last = now.motion.of(chain.last);
+      if (chain.last_sure) chain.last_sure = now.motion.of(*chain.last_sure);
+      if (now.time_s - chain.renewed_s > (chain.last_sure ? kSure : kWeak).gap_s)
         finished.push_back(std::exchange(chain.links, {}));
     }
     std::erase_if(open, [](const OpenChain& chain) { return chain.links.empty(); });
@@ -63,8 +71,8 @@ std::vector<Chain> link_clues(std::span<const Moment> moments) {
       OpenChain& chain = chain_of[i] >= 0 ? open[chain_of[i]] : open.emplace_back();
       if (clue.margin >= 0 || chain.links.empty()) chain.renewed_s = now.time_s;
       chain.links.push_back({frame, clue});
-      chain.expected = clue.box;
-      chain.sure |= clue.part == Part::face && clue.sure();
+      chain.last = clue.box;
+      if (clue.part == Part::face && clue.sure()) chain.last_sure = clue.box;
     }
   }
   for (OpenChain& chain : open) finished.push_back(std::move(chain.links));
@@ -110,7 +118,7 @@ class Tracer {
     for (const Link& link : chain) {
       if (!link.clue.sure()) continue;
       std::vector<Place> expected;
-      if (before && apart_s(before->frame, link.frame) <= patience.gap_s) bridge(*before, link, expected);
+      if (before && apart_s(before->frame, link.frame) <= 2 * patience.gap_s) bridge(*before, link, expected);
       for (const Place& place : expected) {
         Box& box = places[place.frame - places.front().frame].box;
         box = hull(box, place.box);
