@@ -173,6 +173,14 @@ def test_faces_that_are_cut_tiny_turned_or_fill_the_picture(egotrack, portrait, 
         assert masked(pixels(tmp_path / "safe" / f"{name}.jpg"), box) > 0.97, name
 
 
+def test_the_disc_of_a_fisheye_picture_is_no_face(egotrack, shared, standard, tmp_path):
+    table = shared / "data" / "video" / "ego-egolife-table" / "video.mp4"
+    egotrack(
+        "redact", encode(tmp_path / "a.mp4", "-ss", 54, "-i", table, "-t", 0.7), "-o", tmp_path / "b.mp4", *standard
+    )
+    assert mask_of(frames(tmp_path / "b.mp4", (720, 720))[::4]).mean() < 0.2
+
+
 def test_a_head_without_a_face_and_whole_bodies(egotrack, shared, standard, tmp_path):
     street = shared / "data" / "video" / "many-tud-campus"
     picture = frames(street / "video.mp4", (480, 640))[0].copy()
@@ -321,7 +329,7 @@ def test_keep_spares_the_person_in_the_photo_and_nobody_else(egotrack, chat, cli
 def test_a_study_gives_names_and_exclusions(egotrack, chat, chat_study, tmp_path):
     study, moved, safe = shutil.copytree(chat_study, tmp_path / "study"), tmp_path / "moved", tmp_path / "safe"
     with (study / "sightings.csv").open(encoding="utf-8-sig") as table:
-        on_the_right = max(csv.DictReader(table), key=lambda row: float(row["x"]))["person"]
+        on_the_right = max(csv.DictReader(table), key=lambda row: float(row["left"]))["person"]
     egotrack("people", study, "name", on_the_right, "Grace")
     shutil.copytree(chat, moved)
     redact = ("redact", moved, "-o", safe, "--study", study)

@@ -263,7 +263,7 @@ class Redactor {
     if (!study_) return;
     const int unknown = std::ranges::count_if(
         files_.inputs(), [&](const std::string& name) { return !study_->knows(files_.folder / name); });
-    say_if(unknown > 0, std::format("The study does not know {}, so none of its exclusions applies there.",
+    say_if(unknown > 0, std::format("The study does not know {}, so check that what it excludes is gone from them.",
                                     counted(unknown, "of the files", "of the files")));
   }
 

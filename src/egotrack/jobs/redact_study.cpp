@@ -6,7 +6,7 @@
 #include <format>
 
 #include "egotrack/core/errors.h"
-#include "egotrack/study/study.h"
+#include "egotrack/jobs/exclusion_rules.h"
 
 namespace egotrack::redaction {
 namespace {
@@ -51,6 +51,7 @@ StudyFacts::StudyFacts(const fs::path& folder, std::span<const std::string> kept
   const Study study = Study::open_to_read(folder);
   analyses_ = study.analyses(kept_names.empty() ? Vectors::none : Vectors::faces);
   models_ = study.models();
+  exclusions_ = exclusions_of(study);
   for (const std::string& name : kept_names)
     std::ranges::copy(persons_called(name, study.linking().persons, folder), std::back_inserter(kept_persons_));
 
@@ -88,6 +89,13 @@ std::vector<bool> StudyFacts::excluded(const Recording& recording) const {
   std::vector<bool> excluded;
   for (const std::optional<Origin>& at : origins(recording))
     excluded.push_back(at && analyses_[at->recording].observations[at->frame].condition == Condition::excluded);
+
+  Footage footage{.recording = recording};
+  for (const Frame& frame : recording.frames) {
+    const bool starts_file = recording.medium == Medium::photos || footage.stamps.empty();
+    footage.stamps.push_back(starts_file ? FileStamp::of(recording.folder / frame.file) : footage.stamps.back());
+  }
+  for (const int frame : frames_under(exclusions_, footage)) excluded[frame] = true;
   return excluded;
 }
 

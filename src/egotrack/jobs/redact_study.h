@@ -11,6 +11,7 @@
 #include "egotrack/core/person.h"
 #include "egotrack/models/model_set.h"
 #include "egotrack/redact/consent.h"
+#include "egotrack/study/study_exclusions.h"
 
 namespace egotrack::redaction {
 
@@ -21,7 +22,7 @@ class StudyFacts {
   StudyFacts(const std::filesystem::path& folder, std::span<const std::string> kept_names);
 
   bool knows(const std::filesystem::path& file) const { return find(file).has_value(); }
-  // For each frame.
+  // For each frame. Exclusions reach footage that the study has never seen, too.
   std::vector<bool> excluded(const Recording& recording) const;
   // In the photos that it knows. The user may have corrected the study, so nothing else is asked about those.
   KeptFaces kept_faces(const Recording& photos) const;
@@ -43,6 +44,7 @@ class StudyFacts {
 
   std::vector<Analysis> analyses_;
   std::optional<ModelSet> models_;
+  std::vector<Exclusion> exclusions_;
   std::vector<Person> kept_persons_;
   std::vector<KeptFaces> kept_faces_;  // By recording.
   std::map<std::filesystem::path, Origin> by_path_;

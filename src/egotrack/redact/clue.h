@@ -21,7 +21,7 @@ struct Clue {
   float score = 0;   // The detector's.
   float margin = 0;  // How far the score is above what such a clue needs. Under 0 it is a hint, which needs company.
 
-  bool sure() const { return margin >= 0.3F && score >= 0.6F; }
+  bool sure() const { return score >= 0.88F || (score >= 0.6F && margin >= 0.3F); }
 };
 
 // All that redaction keeps of one frame's pixels.

@@ -14,14 +14,29 @@ namespace {
 using Border = View::Border;
 
 constexpr float kFaintestScore = 0.15F, kFaintestHint = -0.15F, kFaintestBody = 0.25F, kBodyScore = 0.4F;
+// In a video a face has many chances, and a mistake is held for many frames.
+constexpr float kVastInPhoto = 0, kVastInVideo = 0.75F, kVastInDisc = 0.88F;
 constexpr int kBorder = 32;
 
 // A needless mask costs little if it is small, so small faces need the least. Faces that are large in a view are seen
 // better in a smaller one, and those that are not upright are rare: there a weak score is nearly always a mistake.
-float needed_score(double share_of_picture, double side_in_view, bool turned) {
+// A face that nearly fills the picture needs `vast_score`. A real one gets about 0.92.
+float needed_score(double share_of_picture, double side_in_view, bool turned, float vast_score) {
   constexpr double kLargeFace = 0.42, kUnlikelyFace = 0.7;
   const double by_cost = std::lerp(kFaintestScore, kLargeFace, ramp(share_of_picture, 0.02, 0.15));
-  return std::lerp(by_cost, kUnlikelyFace, turned ? 1 : ramp(side_in_view, 48, 128));
+  const double usual = std::lerp(by_cost, kUnlikelyFace, turned ? 1 : ramp(side_in_view, 48, 128));
+  return std::max(usual, std::lerp(usual, vast_score, ramp(share_of_picture, 0.2, 0.4)));
+}
+
+// Both detectors take the disc of a fisheye picture for one person. A camera may print the time in one corner.
+bool is_disc(const cv::Mat& bgr) {
+  constexpr double kBlack = 6;
+  const int side = std::max(std::min(bgr.cols, bgr.rows) / 12, 1);
+  int black_corners = 0;
+  for (const int x : {0, bgr.cols - side}) {
+    for (const int y : {0, bgr.rows - side}) black_corners += cv::mean(bgr({x, y, side, side}))[1] < kBlack;
+  }
+  return black_corners >= 3;
 }
 
 void add_face(const Box& box, float score, float needed, const Picture& picture, std::vector<Clue>& faces) {
@@ -79,8 +94,10 @@ std::vector<bool> have_faces(std::span<const Detection> bodies, std::span<const 
   return have;
 }
 
-std::vector<Detection> likely(std::vector<Detection> bodies) {
-  std::erase_if(bodies, [](const Detection& body) { return body.score < kFaintestBody; });
+std::vector<Detection> likely(std::vector<Detection> bodies, const Picture& picture) {
+  const double most_area = (is_disc(picture.bgr) ? 0.7 : 2) * picture.whole().area();
+  std::erase_if(bodies,
+                [&](const Detection& body) { return body.score < kFaintestBody || body.box.area() > most_area; });
   return bodies;
 }
 
@@ -144,7 +161,7 @@ std::vector<Detection> ClueFinder::scan(const cv::Mat& bgr) const {
   return found;
 }
 
-void ClueFinder::add_faces(const Picture& picture, const View& view, std::vector<Clue>& faces) const {
+void ClueFinder::add_faces(const Picture& picture, const View& view, float vast_score, std::vector<Clue>& faces) const {
   const cv::Mat upright = rendered(picture, view);
   const int border = view.border == Border::none ? 0 : kBorder;
   cv::Mat shown;
@@ -161,8 +178,9 @@ void ClueFinder::add_faces(const Picture& picture, const View& view, std::vector
     }
     const double x = 1.0 * picture.full_size.width / upright.cols, y = 1.0 * picture.full_size.height / upright.rows;
     box = {(box.left - border) * x, (box.top - border) * y, box.width * x, box.height * y};
-    const float needed = bundled_ ? FaceDetector::weakest_score
-                                  : needed_score(box.side() / picture.whole().side(), face.box.side(), view.turns > 0);
+    const float needed =
+        bundled_ ? FaceDetector::weakest_score
+                 : needed_score(box.side() / picture.whole().side(), face.box.side(), view.turns > 0, vast_score);
     // A person beside their mirror image can pass for one vast face.
     const auto is_inside = [&](const Clue& other) {
       return other.sure() && share_in(other.box, box) > 0.5 && box.side() > 2 * other.box.side();
@@ -201,8 +219,9 @@ std::vector<Clue> ClueFinder::search_photo(const Picture& picture) const {
   // Reducing a photo of many megapixels for each small view would cost more than the view.
   const Picture reduced{shrunk(picture.bgr, 640), picture.full_size};
   for (const View& view : photo_views(picture.full_size))
-    add_faces(view.long_side <= 640 ? reduced : picture, view, faces);
-  const std::vector<Detection> bodies = bodies_ ? likely(bodies_->detect(reduced)) : std::vector<Detection>();
+    add_faces(view.long_side <= 640 ? reduced : picture, view, is_disc(reduced.bgr) ? kVastInDisc : kVastInPhoto,
+              faces);
+  const std::vector<Detection> bodies = bodies_ ? likely(bodies_->detect(reduced), reduced) : std::vector<Detection>();
   for (const Detection& body : bodies) look_at_head(picture, body.box, faces);
   return combined(std::move(faces), bodies);
 }
@@ -212,9 +231,9 @@ std::vector<Clue> ClueFinder::search_frame(std::span<const Look> looks) const {
   std::vector<Detection> bodies;
   for (const auto& [view, picture] : looks) {
     if (view.bodies) {
-      bodies = likely(bodies_->detect(picture, view.long_side));
+      bodies = likely(bodies_->detect(picture, view.long_side), picture);
     } else {
-      add_faces(picture, view, faces);
+      add_faces(picture, view, is_disc(picture.bgr) ? kVastInDisc : kVastInVideo, faces);
     }
   }
   return combined(std::move(faces), bodies);

@@ -50,7 +50,7 @@ class ClueFinder {
  private:
   std::vector<View> photo_views(cv::Size size) const;
   std::vector<Detection> scan(const cv::Mat& bgr) const;
-  void add_faces(const Picture& picture, const View& view, std::vector<Clue>& faces) const;
+  void add_faces(const Picture& picture, const View& view, float vast_score, std::vector<Clue>& faces) const;
   void look_at_head(const Picture& picture, const Box& body, std::vector<Clue>& faces) const;
   std::vector<Clue> combined(std::vector<Clue> faces, std::span<const Detection> bodies) const;
 

@@ -84,7 +84,7 @@ bool is_believed(const Chain& chain, std::span<const Moment> moments) {
   constexpr double kNeededWeight = 0.15, kWeightOfAny = 0.03;
   double weight = 0;
   for (const auto& [frame, clue] : chain) {
-    if (clue.margin >= 0) weight += moments[frame].still ? kNeededWeight : kWeightOfAny + clue.margin;
+    if (clue.margin >= 0) weight += moments[frame].still || clue.sure() ? kNeededWeight : kWeightOfAny + clue.margin;
   }
   return weight >= kNeededWeight;
 }
@@ -204,7 +204,8 @@ const Place* Trail::at(int frame) const {
 std::vector<Trail> find_trails(std::span<const Moment> moments) {
   std::vector<Trail> trails;
   for (const Chain& chain : link_clues(moments)) {
-    const Link& best = *std::ranges::max_element(chain, {}, [](const Link& link) { return link.clue.margin; });
+    const Link& best = *std::ranges::max_element(
+        chain, {}, [](const Link& link) { return std::pair(link.clue.sure(), link.clue.margin); });
     Trail& trail = trails.emplace_back(best.clue.part, best.clue, best.frame, is_believed(chain, moments));
     if (trail.believed) trail.places = Tracer(moments).trace(chain, best.clue.sure() ? kSure : kWeak);
   }
