@@ -260,7 +260,7 @@ class Neural : public Learner {
       others = apart_from(box, neighbours, 2);
     }
     for (const Detection& one : others) {
-      const Examined other = examine(one);
+      Examined other = examine(one);
       if (other.likeness > std::max(likeness_ + kClearlyBetter, kRegained)) return other;
       if (likeness_ > std::max(other.likeness + kClearlyBetter, probation_ ? kCertain : kRegained))
         memory_.remember_stranger(other.look);
