@@ -27,17 +27,17 @@ class Lab {
     }
   }
 
-  float lightness(cv::Vec3b bgr) const { return 2.55F * (116 * y(bgr) - 16); }
-  float a(cv::Vec3b bgr) const { return stretched(500 * (root(bgr, 0.189828F, 0.376219F, 0.433953F) - y(bgr))); }
-  float b(cv::Vec3b bgr) const { return stretched(200 * (y(bgr) - root(bgr, 0.872766F, 0.109477F, 0.017758F))); }
+  float lightness(const cv::Vec3b& bgr) const { return 2.55F * (116 * y(bgr) - 16); }
+  float a(const cv::Vec3b& bgr) const { return stretched(500 * (root(bgr, 0.189828F, 0.376219F, 0.433953F) - y(bgr))); }
+  float b(const cv::Vec3b& bgr) const { return stretched(200 * (y(bgr) - root(bgr, 0.872766F, 0.109477F, 0.017758F))); }
 
  private:
   static constexpr int kSteps = 16;  // Of the table, to one level of a pixel.
 
   // Without the factor 3, nearly all natural colours would have one code.
   static float stretched(float chroma) { return 255.0F / 220 * (3 * chroma + 110); }
-  float y(cv::Vec3b bgr) const { return root(bgr, 0.072169F, 0.715160F, 0.212671F); }
-  float root(cv::Vec3b bgr, float blue, float green, float red) const {
+  float y(const cv::Vec3b& bgr) const { return root(bgr, 0.072169F, 0.715160F, 0.212671F); }
+  float root(const cv::Vec3b& bgr, float blue, float green, float red) const {
     return roots_[cvRound(kSteps * (blue * bgr[0] + green * bgr[1] + red * bgr[2]))];
   }
 
@@ -57,7 +57,7 @@ cv::Mat1f encode(const cv::Mat3b& pixels, cv::Size cells, Palette palette) {
   cv::Mat_<std::int8_t> bins(pixels.rows, std::ssize(counts) + 2 * kBorder, std::int8_t{0});
   for (int y = 0; y < pixels.rows; ++y) {
     std::transform(pixels[y], pixels[y] + pixels.cols, bins[y],
-                   [](cv::Vec3b bgr) { return cvRound(lab.lightness(bgr)) / kBinWidth; });
+                   [](const cv::Vec3b& bgr) { return cvRound(lab.lightness(bgr)) / kBinWidth; });
   }
 
   cv::Mat1f codes(cells.height, cells.width * kCodeLength);

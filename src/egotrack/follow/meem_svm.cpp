@@ -162,6 +162,7 @@ void PrototypeSvm::solve(std::span<const double> costs) {
 
 void PrototypeSvm::drop_settled() {
   std::vector<Sample> all;
+  all.reserve(prototypes_.size());
   for (const Prototype& prototype : prototypes_) all.push_back({prototype.values.data(), prototype.label});
   const std::vector<float> score = scores(all, {.length = static_cast<int>(weights_.size())});
   const auto settled = [&](int index) { return std::abs(score[index]) >= kSettledScore; };

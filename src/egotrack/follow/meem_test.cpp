@@ -31,8 +31,9 @@ std::vector<double> plain_channels(const cv::Mat3b& bgr, cv::Point at, Palette p
   bgr(cv::Rect(at.x - 4, at.y - 4, 9, 9)).convertTo(window, CV_32F, 1.0 / 255);
   cv::cvtColor(window, lab, cv::COLOR_LBGR2Lab);
   const cv::Vec3f middle = lab(4, 4);
-  const auto bin = [](cv::Vec3f pixel) { return cvRound(2.55 * pixel[0]) / 8; };
-  const double rank = 255.0 * std::count_if(lab.begin(), lab.end(), [&](auto p) { return bin(p) < bin(middle); }) / 81;
+  const auto bin = [](const cv::Vec3f& pixel) { return cvRound(2.55 * pixel[0]) / 8; };
+  const double rank =
+      255.0 * std::count_if(lab.begin(), lab.end(), [&](const auto& p) { return bin(p) < bin(middle); }) / 81;
   if (palette == Palette::grey) return {2.55 * middle[0], rank};
   return {2.55 * middle[0], 255 * (3 * middle[1] + 110) / 220, 255 * (3 * middle[2] + 110) / 220, rank};
 }

@@ -89,7 +89,7 @@ class Run {
     const Box box = request_.box ? box_within(*request_.box, full_size_at(*video, frame)) : Box{};
     const ModelSet models = choose_models(request_, study_ ? study_->models() : std::nullopt, progress_);
     const std::string learner = request_.learner.empty() ? best_learner(models) : request_.learner;
-    const LearnerMaker make_learner = learner_named(learner, {.models = [&] { return models; }});
+    const LearnerMaker make_learner = learner_named(learner, {.models = [&] { return ModelSet(models); }});
 
     const auto [start, similarity] = request_.box ? start_from_box(box, frame, *video, models)
                                                   : start_from_photo(request_, recording, *video, models, progress_);
