@@ -71,7 +71,7 @@ Json person_entry(const Findings& findings, const Album& album, const Profile& p
   for (const Encounter& encounter : profile.presence.encounters) {
     encounters.push_back(encounter_entry(findings, album, profile, encounter));
   }
-  const auto is_sure = [](const Json& encounter) { return encounter["doubt"] == ""; };
+  const auto is_sure = [](const Json& encounter) { return encounter["doubt"].get<std::string>().empty(); };
   const Json doubt = std::ranges::any_of(encounters, is_sure) ? Json("") : encounters.front()["doubt"];
   entry["doubt"] = doubt;
   return entry;
