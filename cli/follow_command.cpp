@@ -86,7 +86,7 @@ void add_follow(CLI::App& app) {
   command.add_option("--like", request.like, "A photo of them, in place of --box")->type_name("PHOTO");
   command.add_option("--at", arguments->at, "When the box holds them, such as 1:23 (default: the first frame)")
       ->type_name("TIME");
-  command.add_option("--learner", request.learner, "The default is neural, or meem with the bundled models")
+  command.add_option("--learner", request.learner, "The default is neural, or struck with the bundled models")
       ->transform(CLI::IsMember(learner_names(), CLI::ignore_case))
       ->type_name("NAME");
   command

@@ -138,9 +138,9 @@ def test_one_person_followed_again_stays_one(egotrack, video, study):
     assert "already done" in egotrack("follow", video, "--box", typed(face_of(COLLINS)), "-o", study).stdout
     assert (study / "sightings.csv").read_text() == before
 
-    egotrack("follow", video, "--box", typed(face_of(COLLINS)), "--learner", "struck", "--no-scale", "-o", study)
+    egotrack("follow", video, "--box", typed(face_of(COLLINS)), "--learner", "meem", "--no-scale", "-o", study)
     with closing(sqlite3.connect(study / "study.db")) as database:
-        assert database.execute("SELECT method FROM targets").fetchall() == [("struck --no-scale",)]
+        assert database.execute("SELECT method FROM targets").fetchall() == [("meem --no-scale",)]
 
     summary = egotrack.json("follow", video, "--box", "30,60,130,240", "--at", "0.2", "-o", study)
     assert (summary["part"], summary["person"], len(table(study / "people.csv"))) == ("body", 1, 1)

@@ -55,7 +55,7 @@ ModelSet choose_models(const FollowRequest& request, const std::optional<ModelSe
       recorded->name, request.study.string(), request.models));
 }
 
-std::string best_learner(const ModelSet& models) { return suits_neural(models) ? "neural" : "meem"; }
+std::string best_learner(const ModelSet& models) { return suits_neural(models) ? "neural" : "struck"; }
 
 std::string method_of(const std::string& learner, const FollowOptions& options) {
   return learner + (options.gate ? "" : " --no-gate") + (options.scale ? "" : " --no-scale") +

@@ -15,15 +15,16 @@ TEST(FollowWords, ReadABoxHoweverItIsTyped) {
 }
 
 TEST(FollowWords, RefuseWhatIsNotFourNumbers) {
-  for (const char* text : {"", "1,2,3", "1,2,3,4,5", "1,,2,3,4", "nan,2,3,4", "1,2,3,inf", "60x170+210+80", "1,2,3,4%"}) {
+  for (const char* text :
+       {"", "1,2,3", "1,2,3,4,5", "1,,2,3,4", "nan,2,3,4", "1,2,3,inf", "60x170+210+80", "1,2,3,4%"}) {
     EXPECT_THROW(parse_box(text), UsageError) << text;
   }
   EXPECT_THROW(parse_box(std::string(100'000, '1')), UsageError);
 }
 
 TEST(FollowWords, ReadATimeHoweverItIsTyped) {
-  for (const char* text : {"83.5", "83,5", "1:23.5", "01:23,500", "0:01:23.5", "00:01:23.50", " 83.5 s", "1m23.5s",
-                           "1 MIN 23.5 SEC"}) {
+  for (const char* text :
+       {"83.5", "83,5", "1:23.5", "01:23,500", "0:01:23.5", "00:01:23.50", " 83.5 s", "1m23.5s", "1 MIN 23.5 SEC"}) {
     EXPECT_EQ(parse_moment(text), 83.5) << text;
   }
   EXPECT_EQ(parse_moment("1h2m3s"), 3723);
