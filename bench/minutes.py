@@ -20,6 +20,7 @@ from statistics import median
 from scipy.optimize import linear_sum_assignment
 
 from bench.boxes import iou
+from bench.running import print_table
 
 LONGEST_INTERVAL_S = 150  # Beyond it is a pause. All these streams have a photo every 30 s.
 BOX = ("left", "top", "width", "height")
@@ -28,6 +29,10 @@ BOX = ("left", "top", "width", "height")
 def table(path: Path) -> list[dict[str, str]]:
     with path.open(newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file))
+
+
+def face_sightings(study: Path) -> list[dict[str, str]]:
+    return [row for row in table(study / "sightings.csv") if row["left"] != "NA"]
 
 
 class Truth:
@@ -70,7 +75,7 @@ def true_minutes(truths: Sequence[Truth]) -> dict[int, float]:
 def pair_people(study: Path, truths: Sequence[Truth]) -> dict[int, str]:
     by_name = {truth.folder.name: truth for truth in truths}
     shared: Counter[tuple[int, str]] = Counter()
-    for row in table(study / "sightings.csv"):
+    for row in face_sightings(study):
         truth, box = by_name[row["recording"]], [float(row[side]) for side in BOX]
         for who, face in truth.faces[truth.photos.index(row["photo"])].items():
             shared[who, row["person"]] += iou(box, face) >= 0.5
@@ -79,6 +84,23 @@ def pair_people(study: Path, truths: Sequence[Truth]) -> dict[int, str]:
         return {}
     pairs = linear_sum_assignment([[shared[who, person] for person in persons] for who in ids], maximize=True)
     return {ids[i]: persons[j] for i, j in zip(*pairs, strict=True) if shared[ids[i], persons[j]]}
+
+
+def count_photos(
+    who: int, person: str | None, sightings: Sequence[dict[str, str]], truths: Sequence[Truth]
+) -> list[int]:
+    """Those of their true time, those of them with a face or a body alone, and the bodies outside that time."""
+    present = {
+        (truth.folder.name, truth.photos[photo])
+        for truth in truths
+        for other, photos in truth.stretches()
+        for photo in photos
+        if other == who
+    }
+    theirs = [row for row in sightings if row["person"] == person]
+    faces = {(row["recording"], row["photo"]) for row in theirs if row["left"] != "NA"}
+    bodies = {(row["recording"], row["photo"]) for row in theirs} - faces
+    return [len(present), len(faces & present), len(bodies & present), len(bodies - present)]
 
 
 def main() -> None:
@@ -90,12 +112,16 @@ def main() -> None:
     truths = [Truth(folder.absolute()) for folder in args.folders]
     paired = pair_people(args.study, truths)
     minutes = {row["person"]: float(row["minutes"]) for row in table(args.study / "people.csv")}
+    sightings = table(args.study / "sightings.csv")
     errors = []
-    print("| Id | Person | True minutes | Minutes | Error |\n|---|---|---|---|---|")
+    rows = []
     for who, true in true_minutes(truths).items():
         found = minutes[paired[who]] if who in paired else 0
         errors.append(found / true - 1)
-        print(f"| {who} | {paired.get(who, 'missed')} | {true:.1f} | {found:.1f} | {errors[-1]:+.0%} |")
+        counts = count_photos(who, paired.get(who), sightings, truths)
+        rows.append([who, paired.get(who, "missed"), f"{true:.1f}", f"{found:.1f}", f"{errors[-1]:+.0%}", *counts])
+    photos = ["Photos present", "With a face", "With a body alone", "Bodies outside"]
+    print_table(["Id", "Person", "True minutes", "Minutes", "Error", *photos], rows)
     print(f"\nMedian error: {median(map(abs, errors)):.1%}")
 
 

@@ -10,13 +10,13 @@ EGOTRACK_MODELS chooses our models. With --keep DIR the studies stay there, for 
 """
 
 import argparse
-import csv
 import shutil
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from bench.minutes import face_sightings
 from bench.running import PROGRAMS, Json, egotrack, evaluate, print_table, run
 
 CHOKEPOINT_STEP = 5
@@ -109,10 +109,7 @@ def means(sets: Sequence[DataSet], out: Path) -> None:
 
 
 def numbers(study: Path) -> dict[tuple[str, ...], str]:
-    with (study / "sightings.csv").open(newline="", encoding="utf-8") as file:
-        return {
-            (row["recording"], row["photo"], row["left"], row["top"]): row["person"] for row in csv.DictReader(file)
-        }
+    return {(row["recording"], row["photo"], row["left"], row["top"]): row["person"] for row in face_sightings(study)}
 
 
 def days(week: DataSet, study: Path) -> None:

@@ -16,6 +16,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from pathlib import Path
 
 from bench.boxes import iou
+from bench.minutes import face_sightings
 from bench.running import Json, egotrack, evaluate, print_table
 
 Row = dict[str, str]
@@ -58,8 +59,7 @@ def box_of(row: Row) -> list[float]:
 
 def with_true_identities(study: Path, truth: Truth, unit: Callable[[Row], Hashable], out: Path) -> float:
     """The IDF1 if each unit of sightings had its commonest true identity, and those of nobody were dropped."""
-    with (study / "sightings.csv").open(newline="", encoding="utf-8") as file:
-        rows = list(csv.DictReader(file))
+    rows = face_sightings(study)
     people = defaultdict(list)
     for row in rows:
         people[unit(row)].append(truth.who(row["recording"], int(row["frame"]), box_of(row)))

@@ -1,1 +1,1 @@
-egotrack_layer(crowd PUBLIC egotrack_core PRIVATE opencv_core)
+egotrack_layer(crowd PUBLIC egotrack_core PRIVATE opencv_core TBB::tbb)

@@ -16,6 +16,7 @@
 #include "egotrack/jobs/link.h"
 #include "egotrack/jobs/study_models.h"
 #include "egotrack/jobs/trace.h"
+#include "egotrack/jobs/track_bodies.h"
 #include "egotrack/jobs/track_inputs.h"
 #include "egotrack/jobs/track_observe.h"
 #include "egotrack/jobs/track_pictures.h"
@@ -251,6 +252,10 @@ class Run {
     tracks = with_targets(analysis, targets_of(study_, id));
     drop_withdrawn_sightings(analysis);
     if (holds_vectors()) settle_within_events(analysis, {study_.models()->kind, recognises_faces(settings_.method)});
+    if (recording.medium != Medium::video && settings_.method == Method::faces && models().finds_bodies()) {
+      study_.save_models(models(), false);
+      add_body_sightings(analysis, *frames, models(), options_.device, !holds_vectors());
+    }
     study_.save_tracks(id, events, tracks, take_pictures(analysis, *frames, kept_photos(study_, id)));
   }
 
