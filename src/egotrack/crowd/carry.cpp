@@ -140,11 +140,12 @@ class Carrier {
            !is_seen(*stay.companion, frame);
   }
 
-  // A sighting from each part of the stay: one whose photo is read anyway, or else the surest.
+  // A detection from each part of the stay: one whose photo is read anyway, or else the least sure. That one is turned
+  // away or cut off, as the bodies without a face will be.
   std::vector<Sighting> choose_examples(const Stay& stay, std::set<int>& to_read) const {
     const auto worth = [&](const Sighting& seen) {
       return std::tuple(seen.detection.has_value(), to_read.contains(seen.frame) || learnt_.contains(seen.frame),
-                        seen.confidence);
+                        -seen.confidence);
     };
     const auto part = [&](int index) { return stay.faces.begin() + index * std::ssize(stay.faces) / kLearningPhotos; };
     std::vector<Sighting> examples;

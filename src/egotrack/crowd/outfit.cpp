@@ -12,7 +12,7 @@ namespace {
 // Strangers' cosine with a mean body, until some have been seen, and how many of them this guess is worth.
 constexpr double kUsualStrangers = 0.6, kUsualPairs = 3;
 // A cosine must go this far from the strangers' to 1, and this far from the strangers' to that of their own bodies.
-constexpr double kShareOfPerfect = 0.33, kShareOfOwn = 0.75;
+constexpr double kShareOfPerfect = 0.3, kShareOfOwn = 0.75;
 // Of their usual size. Whoever is much smaller stands farther off, among the passers-by.
 constexpr double kLeastSize = 0.65;
 
