@@ -1,1 +1,1 @@
-egotrack_layer(crowd PUBLIC egotrack_core PRIVATE opencv_core TBB::tbb)
+egotrack_layer(crowd PUBLIC egotrack_core PRIVATE opencv_core TBB::tbb TEST GTest::gmock)

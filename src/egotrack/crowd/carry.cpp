@@ -18,8 +18,9 @@ namespace {
 // How far from the last sighting each look goes, in photos, before the search gives up.
 constexpr std::array kLeaps{1, 2, 3, 5, 7};
 constexpr double kLongestLeapS = 600;
-// A shorter run of photos without the face changes no encounter.
-constexpr int kShortestAbsence = 3;
+// In photos without the face. Faces time an encounter well if it has no long absence within or beside it, and a run
+// under the shortest changes nothing.
+constexpr int kShortestAbsence = 3, kLongAbsence = 8;
 constexpr int kLearningPhotos = 4;
 constexpr float kLeastLearntScore = 0.5F, kLeastFoundScore = 0.6F;
 // In an event that never shows their face, other people are likelier than they are.
@@ -86,14 +87,17 @@ class Carrier {
     if (stay.faces.size() < kLearningPhotos) return;
     std::ranges::sort(stay.faces, {}, &Sighting::frame);
 
-    const auto add_search = [&](int from, int end) {
-      if (std::abs(end - from) > kShortestAbsence)
-        searches_.emplace_back(stays_.size(), from, end > from ? 1 : -1, end);
-    };
-    for (int index = 0; index < std::ssize(stay.faces); ++index) {
-      const bool is_last = index + 1 == std::ssize(stay.faces);
-      add_search(stay.faces[index].frame, index == 0 ? -1 : stay.faces[index - 1].frame);
-      add_search(stay.faces[index].frame, is_last ? analysis_.observations.size() : stay.faces[index + 1].frame);
+    std::vector<int> bounds{-1};
+    std::ranges::transform(stay.faces, std::back_inserter(bounds), &Sighting::frame);
+    bounds.push_back(analysis_.observations.size());
+    const auto has_long_absence = [](int last, int next) { return next - last > kLongAbsence; };
+    if (std::ranges::adjacent_find(bounds, has_long_absence) != bounds.end()) {
+      for (int index = 1; index + 1 < std::ssize(bounds); ++index) {
+        for (const int direction : {-1, 1}) {
+          const int from = bounds[index], end = bounds[index + direction];
+          if (std::abs(end - from) > kShortestAbsence) searches_.emplace_back(stays_.size(), from, direction, end);
+        }
+      }
     }
     stays_.push_back(std::move(stay));
   }

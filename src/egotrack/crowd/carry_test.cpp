@@ -155,8 +155,8 @@ TEST_P(Carry, StaysWithinAnEventWhenAsked) {
 
 TEST_P(Carry, ReadsNothingWhereTheFaceIsNeverLongAway) {
   day.observations.resize(kSecondEvent);
-  show_face(0, 0, kLeft, {2, 30});
-  show_face(0, 0, kLeft, {32, 58});
+  show_face(0, 0, kLeft, {7, 30});
+  show_face(0, 0, kLeft, {37, 58});
   carry();
   EXPECT_THAT(read, IsEmpty());
 }
