@@ -96,7 +96,7 @@ class Follower {
   // Of the place on trial, and the best that another wide search finds.
   Place better_of(const Place& tried, const View& view) {
     const auto lead = [&](const Place& place) { return place.score - bar_to_regain(place, trial_->if_wrong); };
-    const Place rival = search_wide(view, trial_->if_wrong);
+    Place rival = search_wide(view, trial_->if_wrong);
     if (!is_target(rival, view, bar_to_regain(rival, trial_->if_wrong)) || lead(rival) <= lead(tried)) return tried;
     if (iou(rival.box, tried.box) < kSamePlace) {
       give_up_trial(view);

@@ -42,11 +42,10 @@ Whereabouts::Whereabouts(const Box& picture, const Box& box, const FollowOptions
 void Whereabouts::advance(const Motion& motion, double seconds) {
   unseen_s_ += seconds;
   ++unseen_frames_;
-  if (!options_.steer) return;
   const Point carried = motion.of(expected_.centre());
   travel_ += distance(carried, expected_.centre());
-  const double walked_s = seconds * std::exp(-unseen_s_ / kPaceLastsS);
-  const Box bounds = options_.gate ? picture_.grown(7) : picture_;
+  const double walked_s = options_.steer ? seconds * std::exp(-unseen_s_ / kPaceLastsS) : 0;
+  const Box bounds = options_.gate ? picture_.grown(7) : picture_;  // Without the gate it cannot leave.
   expected_ = Box::around({std::clamp(carried.x + velocity_.x * walked_s, bounds.left, bounds.right()),
                            std::clamp(carried.y + velocity_.y * walked_s, bounds.top, bounds.bottom())},
                           size_.width, size_.height);
