@@ -16,9 +16,10 @@ Summary tell_of(const ExcludeSummary& done) {
     summary.text += std::format("{}. {}\n", number, description);
     summary.json["exclusions"].push_back({{"number", number}, {"description", description}});
   }
-  summary.text += done.orders.empty() ? "Nothing is withdrawn.\n"
-                                      : std::format("Withdrawn: {} of the study's, and any that it is given later.\n",
-                                                    counted(done.frames, "frame"));
+  summary.text += done.orders.empty()
+                      ? "Nothing is withdrawn.\n"
+                      : std::format("Withdrawn in all: {} of the study's, and any that it is given later.\n",
+                                    counted(done.frames, "frame"));
   for (const std::string& notice : done.notices) summary.text += notice + '\n';
   return summary;
 }
@@ -28,7 +29,7 @@ Summary tell_of(const ExcludeSummary& done) {
 void add_exclude(CLI::App& app) {
   const auto request = std::make_shared<ExcludeRequest>();
   CLI::App& command = add_command(app, "exclude", "Withdraw photos or a range of time, before or after tracking",
-                                  [request](const Progress&) { return tell_of(exclude(*request)); });
+                                  [request](const Progress& progress) { return tell_of(exclude(*request, progress)); });
   command.add_option("study", request->study, "The study's folder, which may be new")->required()->type_name("STUDY");
   command.add_option("paths", request->paths, "Photos, videos or folders")->type_name("PATH");
   command.add_option("--from", request->from, "On the camera's clock, or from the start of a video that is named")

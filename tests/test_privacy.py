@@ -93,6 +93,41 @@ def test_without_their_face_they_are_gone_from_these_recordings_alone(egotrack, 
     assert sorted(row["recordings"] for row in rows(study, "people")) == ["chat;tuesday", "tuesday"]
 
 
+def test_someone_split_out_of_their_track_stays(egotrack, study):
+    egotrack("people", study, "split", 2, "--frames", "4-5")
+    egotrack("people", study, "name", 3, NAME)
+    egotrack("people", study, "forget", 2)
+    people = [(row["person"], row["name"], row["photos_in_view"]) for row in rows(study, "people")]
+    assert people == [("1", "NA", "8"), ("3", NAME, "2")]
+    assert "1 person has been removed" in egotrack("track", "-o", study).stdout
+
+
+def test_erasures_outlast_edited_and_renamed_photos_and_a_lifted_exclusion(egotrack, chat, tmp_path):
+    day, study = shutil.copytree(chat, tmp_path / "day"), tmp_path / "study"
+    first, *others = sorted(day.glob("*.jpg"))
+    egotrack("track", day, "-o", study)
+    egotrack("people", study, "forget", on_the_left(study), "--keep-no-face")
+    egotrack("exclude", study, first)
+    egotrack("exclude", study, "--from", "9:02", "--to", "9:03")
+    egotrack("exclude", study, "--lift", 2)
+    first.write_bytes(first.read_bytes() + b"a tag")
+    for number, photo in enumerate(others):
+        photo.rename(day / f"holiday {number}.jpg")
+    egotrack("track", day, "-o", study)
+    assert [row["photos_in_view"] for row in rows(study, "people")] == ["7"]
+
+    shutil.rmtree(day)
+    assert "Put it back" in egotrack.refusal("exclude", study, "--lift", 1)
+
+
+def test_a_name_goes_with_the_last_photo_of_its_owner(egotrack, study):
+    egotrack("people", study, "name", 1, NAME)
+    assert "none of the study" in egotrack("exclude", study, "--from", "2023-05-06", "--to", "2023-05-06").stdout
+    assert remaining(study, [NAME.encode()])
+    egotrack("exclude", study, "--from", "9:00", "--to", "10:00")
+    assert not remaining(study, [NAME.encode()])
+
+
 def test_withdrawn_photos_leave_every_file_and_can_come_back(egotrack, chat, chat_study, study):
     within = "WHERE frame IN (SELECT id FROM frames WHERE number BETWEEN 2 AND 4)"
     secrets = blobs(
@@ -109,7 +144,6 @@ def test_withdrawn_photos_leave_every_file_and_can_come_back(egotrack, chat, cha
         assert egotrack.json("track", chat, "-o", study, "--smoothness", 0.2)["recorded_s"] == 150
 
     egotrack("exclude", study, "--lift", 1)
-    egotrack("track", "-o", study)
     assert rows(study, "people") == rows(chat_study, "people")
 
 
@@ -134,7 +168,7 @@ def test_an_unclear_range_is_refused(egotrack, study, chat):
         return egotrack.refusal("exclude", study, *words, status=2)
 
     assert "year first" in refusal("--from", "06/05/2024 09:00", "--to", "10:00")
-    assert "--to needs" in refusal("--from", "09:00")
+    assert "both" in refusal("--from", "09:00")
     assert "midnight" in refusal("--from", "2024-05-06 22:00", "--to", "06:00")
     assert "Check the times" in refusal(chat, "--from", "15:00", "--to", "16:00")
     assert egotrack.json("exclude", study)["exclusions"] == []

@@ -43,6 +43,17 @@ std::vector<float> mean_face_of(const Study& study, const Forgotten& who) {
   return sum;
 }
 
+// Its footage may come back, and stripping would lose what was decided about it.
+void refuse_unfinished(const Study& study) {
+  for (const RecordingEntry& entry : study.recordings()) {
+    if (entry.tracked) continue;
+    throw Error(
+        std::format("{} is unfinished, and stripping would drop it for good. Finish it with egotrack track, or strip a "
+                    "copy with -o.",
+                    entry.name));
+  }
+}
+
 void strip_in_place(Study& study, const fs::path& folder) {
   strip_database(study);
   write_study_outputs(study, folder);
@@ -97,9 +108,11 @@ void erase_forgotten(Study& study) {
   bool erased = false;
   for (const Forgotten& who : everyone) {
     bool renumbered = false;
-    for (std::size_t index = 0; index < ids.size(); ++index) {
+    const std::vector<PastSighting> past = study.past_sightings();
+    for (int index = 0; index < std::ssize(ids); ++index) {
       const std::vector<Sighting> places = places_of(study, who, ids[index]);
-      const Erasure erasure = erasure_of(analyses[index], places, who.face);
+      const Erasure erasure = erasure_of(analyses[index], places, who.face,
+                                         std::ranges::equal_range(past, index, {}, &PastSighting::recording));
       if (!erasure.empty()) erase(study, ids[index], erasure, places);
       renumbered = renumbered || !erasure.sightings.empty() || !erasure.faces.empty() || !erasure.bodies.empty();
     }
@@ -142,6 +155,7 @@ fs::path strip(const fs::path& folder, const fs::path& copy) try {
   Study::open_to_read(folder);  // Which refuses one that is missing or unfinished.
   if (copy.empty()) {
     Study study = Study::open_to_write(folder);
+    refuse_unfinished(study);
     strip_in_place(study, folder);
     return folder;
   }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "egotrack/core/progress.h"
 #include "egotrack/media/frame_source.h"
 #include "egotrack/study/study.h"
 
@@ -31,7 +32,7 @@ struct ExcludeSummary {
 };
 
 // Withdraws frames from a study, which it makes if there is none. With nothing to withdraw or lift, it only lists.
-ExcludeSummary exclude(const ExcludeRequest& request);
+ExcludeSummary exclude(const ExcludeRequest& request, const Progress& progress = no_progress);
 
 // Erases the withdrawn frames of every recording, and keeps them from being observed.
 void apply_exclusions(Study& study);

@@ -51,6 +51,7 @@ bool covers_clock(const Exclusion& rule, const Recording& recording, const Frame
 
 Exclusion clock_range(const std::string& from, const std::string& to) {
   constexpr double kJustBeforeS = 1e-4;
+  if (from.empty() || to.empty()) throw UsageError("A range on the clock needs both --from and --to.");
   const TypedTime start = typed_time("--from", from), end = typed_time("--to", to);
   if (end.date_s && !start.date_s) throw UsageError("--to has a date, so --from needs one too.");
   const Exclusion rule{
@@ -114,8 +115,8 @@ std::string describe(std::span<const Exclusion> order) {
   const std::string name = valid_utf8(first.file_name);
   if (order.size() > 1) return std::format("{} and {}", name, counted(order.size() - 1, "more file"));
   if (first.to_s == kNoEnd)
-    return first.from_s == 0 ? name : std::format("{} from {}", name, moment_text(first.from_s));
-  return std::format("{} from {} to {}", name, moment_text(first.from_s), moment_text(first.to_s));
+    return first.from_s == 0 ? name : std::format("{}, from {} into it", name, moment_text(first.from_s));
+  return std::format("{}, from {} to {} into it", name, moment_text(first.from_s), moment_text(first.to_s));
 }
 
 }  // namespace egotrack

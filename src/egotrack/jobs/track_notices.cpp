@@ -89,6 +89,18 @@ void note_videos(const Study& study, std::span<const Analysis> analyses, Notices
   }
 }
 
+void note_forgotten(const Study& study, Notices& notices) {
+  const std::vector<Forgotten> everyone = forgotten_people(study);
+  if (everyone.empty()) return;
+  notices.push_back(
+      std::format("{} been removed from this study, and time with them counts as if they had not been there.",
+                  counted(everyone.size(), "person has", "people have")));
+  if (is_stripped(study) || std::ranges::none_of(everyone, [](const Forgotten& who) { return who.face.empty(); }))
+    return;
+  notices.back() +=
+      " Where no face is kept to know them by, they appear as someone new in recordings that are added later.";
+}
+
 // A copy of a folder, or a second camera, doubles everyone's minutes.
 void note_overlaps(std::span<const Analysis> analyses, Notices& notices) {
   using Pair = std::pair<std::size_t, std::size_t>;
@@ -150,6 +162,7 @@ Notices notices_of(const Study& study, std::span<const Analysis> analyses) {
   }
   std::ranges::move(exclusion_notices(study), std::back_inserter(notices));
   note_videos(study, analyses, notices);
+  note_forgotten(study, notices);
   note_clocks(analyses, notices);
   note_overlaps(analyses, notices);
   note_undated_copies(study, notices);

@@ -2,28 +2,13 @@
 
 #include <algorithm>
 
+#include "egotrack/people/agreement.h"
+
 namespace egotrack {
 namespace {
 
-// Two detectors frame one face very differently, and two faces hardly overlap. Bodies do.
-constexpr double kSameFaceIou = 0.3, kSameBodyIou = 0.5;
-
-bool is_head_of(const Box& face, const Box& body) {
-  const Box shoulders_up{body.left, body.top, body.width, body.height / 2};
-  return !face.empty() && intersection(face, shoulders_up).area() >= 0.8 * face.area();
-}
-
-// 0 if they are two people. A face says more than a body, and that more than a face on a body.
 double agreement(const Anchor& anchor, const Sighting& sighting) {
-  if (!anchor.face.empty() && !sighting.face.empty()) {
-    const double overlap = iou(anchor.face, sighting.face);
-    return overlap >= kSameFaceIou ? 2 + overlap : 0;
-  }
-  if (!anchor.body.empty() && !sighting.body.empty()) {
-    const double overlap = iou(anchor.body, sighting.body);
-    return overlap >= kSameBodyIou ? 1 + overlap : 0;
-  }
-  return is_head_of(anchor.face, sighting.body) || is_head_of(sighting.face, anchor.body);
+  return egotrack::agreement({.face = anchor.face, .body = anchor.body}, sighting);
 }
 
 bool attaches(const Decision& decision, const AnchorIndex& anchors) {

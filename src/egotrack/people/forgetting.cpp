@@ -4,27 +4,22 @@
 #include <set>
 
 #include "egotrack/bags/mean_face.h"
+#include "egotrack/people/agreement.h"
 #include "egotrack/people/likeness.h"
 
 namespace egotrack {
 namespace {
 
-constexpr double kSameFaceIou = 0.3;  // Low, as the two model sets draw their boxes differently.
-constexpr double kSameBodyIou = 0.6;  // High, as one person often stands behind another.
+constexpr double kSameBoxIou = 0.5;
 // A track that lies this much on the person's places is theirs to its ends.
 constexpr double kTheirShare = 2.0 / 3;
 constexpr double kPictureReach = 2.5;  // A face's picture lies within its box grown by this.
 
 using Frames = std::set<std::pair<int, int>>;
 
-bool is_head_of(const Box& face, const Box& body) {
-  const Box head{body.left + body.width / 4, body.top, body.width / 2, std::min(body.height / 3, body.width)};
-  return intersection(face, head).area() > face.area() / 2;
-}
-
 bool is_at(std::span<const Sighting> places, const Sighting& sighting) {
   return std::ranges::any_of(std::ranges::equal_range(places, sighting.frame, {}, &Sighting::frame),
-                             [&](const Sighting& place) { return same_place(place, sighting); });
+                             [&](const Sighting& place) { return agreement(place, sighting) > 0; });
 }
 
 bool would_show(std::span<const Sighting> places, int frame, const Box& picture) {
@@ -35,7 +30,8 @@ bool would_show(std::span<const Sighting> places, int frame, const Box& picture)
 // Finds the person's sightings, and then what is left over in the events where they were.
 class Search {
  public:
-  Search(const Analysis& analysis, std::span<const Sighting> places) : analysis_(analysis), places_(places) {
+  Search(const Analysis& analysis, std::span<const Sighting> places, std::span<const PastSighting> others)
+      : analysis_(analysis), places_(places), others_(others) {
     for (int track = 0; track < std::ssize(analysis.tracks); ++track) sort_out(track);
     for (const Event& event : analysis.events) {
       const auto first = std::ranges::lower_bound(places, event.begin, {}, &Sighting::frame);
@@ -70,13 +66,22 @@ class Search {
   }
 
  private:
+  bool is_anothers(const Sighting& sighting) const {
+    double theirs = 0, anothers = 0;
+    for (const Sighting& place : std::ranges::equal_range(places_, sighting.frame, {}, &Sighting::frame))
+      theirs = std::max(theirs, iou(place.box(), sighting.box()));
+    for (const PastSighting& other : std::ranges::equal_range(others_, sighting.frame, {}, &PastSighting::frame))
+      anothers = std::max(anothers, iou(other.box, sighting.box()));
+    return anothers >= kSameBoxIou && anothers > theirs;
+  }
+
   void sort_out(int track) {
     const std::vector<Sighting>& sightings = analysis_.tracks[track].sightings;
     const auto is_theirs = [&](const Sighting& sighting) { return is_at(places_, sighting); };
     const bool whole = std::ranges::count_if(sightings, is_theirs) >= kTheirShare * sightings.size();
     for (const Sighting& sighting : sightings) {
       const int frame = sighting.frame;
-      if (whole || is_theirs(sighting)) {
+      if ((whole || is_theirs(sighting)) && !is_anothers(sighting)) {
         erasure_.sightings.emplace_back(frame, track);
         if (sighting.detection) their_faces_.emplace(frame, *sighting.detection);
         continue;
@@ -90,27 +95,24 @@ class Search {
 
   const Analysis& analysis_;
   std::span<const Sighting> places_;
+  std::span<const PastSighting> others_;
   Frames their_faces_, others_faces_, others_bodies_;
   Erasure erasure_;
 };
 
 }  // namespace
 
-bool same_place(const Sighting& a, const Sighting& b) {
-  if (!a.face.empty() && !b.face.empty()) return iou(a.face, b.face) >= kSameFaceIou;
-  if (!a.body.empty() && !b.body.empty()) return iou(a.body, b.body) >= kSameBodyIou;
-  return a.face.empty() ? is_head_of(b.face, a.body) : is_head_of(a.face, b.body);
-}
-
-Erasure erasure_of(const Analysis& analysis, std::span<const Sighting> places, std::span<const float> face) {
-  return Search(analysis, places).finish(face);
+Erasure erasure_of(const Analysis& analysis, std::span<const Sighting> places, std::span<const float> face,
+                   std::span<const PastSighting> others) {
+  return Search(analysis, places, others).finish(face);
 }
 
 std::vector<Sighting> faces_at(const Analysis& analysis, std::span<const Sighting> places) {
   std::vector<Sighting> found;
   for (const Sighting& place : places) {
     for (int index = 0; const Detection& face : analysis.observations[place.frame].faces) {
-      if (iou(place.face, face.box) >= kSameFaceIou) found.push_back({place.frame, face.box, face.score, index});
+      if (!place.face.empty() && agreement(place, {.face = face.box}) > 0)
+        found.push_back({place.frame, face.box, face.score, index});
       ++index;
     }
   }

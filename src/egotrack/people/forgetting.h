@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "egotrack/core/analysis.h"
-#include "egotrack/core/person.h"
+#include "egotrack/people/numbering.h"
 
 namespace egotrack {
 
@@ -21,16 +21,15 @@ struct Erasure {
   bool empty() const { return sightings.empty() && faces.empty() && bodies.empty() && photos.empty(); }
 };
 
-// All that is known of someone who was at `places`, which are in frame order. `face` is their mean face, or empty.
-Erasure erasure_of(const Analysis& analysis, std::span<const Sighting> places, std::span<const float> face);
+// All that is known of someone who was at `places`. `face` is their mean face, or empty. `others` is where everyone
+// else was at the last linking, which the user may have corrected. Both lists are in frame order.
+Erasure erasure_of(const Analysis& analysis, std::span<const Sighting> places, std::span<const float> face,
+                   std::span<const PastSighting> others);
 
 // Sightings of the detected faces at those places, to take a mean face from.
 std::vector<Sighting> faces_at(const Analysis& analysis, std::span<const Sighting> places);
 
 // Whether linking would take the person for the owner of this mean face.
 bool has_face(const Person& person, std::span<const Analysis> analyses, std::span<const float> face);
-
-// Whether two sightings in one frame are of one person.
-bool same_place(const Sighting& a, const Sighting& b);
 
 }  // namespace egotrack

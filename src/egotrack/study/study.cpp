@@ -8,6 +8,7 @@
 #include "egotrack/core/errors.h"
 #include "egotrack/study/schema.h"
 #include "egotrack/study/sql.h"
+#include "egotrack/study/study_frames.h"
 
 namespace egotrack {
 namespace {
@@ -157,8 +158,9 @@ std::optional<ModelSet> Study::models() const {
 void Study::save_models(const ModelSet& models, bool observe_again) {
   SQLite::Transaction transaction(*database_);
   if (observe_again) {
+    database_->exec(dropping_observations("SELECT id FROM frames"));
     database_->exec(
-        "DELETE FROM observations; UPDATE forgotten SET face = NULL; UPDATE recordings SET tracked = 0; "
+        "UPDATE forgotten SET face = NULL; UPDATE recordings SET tracked = 0; "
         "UPDATE study SET linked = 0");
   }
   Sql(*database_, "UPDATE study SET models_kind = ?, models_name = ?, models_notice = ?")

@@ -1,6 +1,7 @@
 // A study's events and tracks.
 #include "egotrack/study/sql.h"
 #include "egotrack/study/study.h"
+#include "egotrack/study/study_frames.h"
 
 namespace egotrack {
 
@@ -50,8 +51,7 @@ std::vector<Track> Study::tracks(RecordingId id) const {
 void Study::save_tracks(RecordingId id, std::span<const Event> events, std::span<const Track> tracks,
                         const TrackPictures& pictures) {
   SQLite::Transaction transaction(*database_);
-  const auto frame_ids =
-      Sql(*database_, "SELECT id FROM frames WHERE recording = ? ORDER BY number").with(id).values<std::int64_t>();
+  const auto frame_ids = frame_ids_of(*database_, id);
   Sql(*database_, "DELETE FROM events WHERE recording = ?").run(id);
   Sql(*database_, "DELETE FROM tracks WHERE recording = ?").run(id);
   Sql(*database_,  // A video's were kept by observing.

@@ -6,17 +6,13 @@
 #include <deque>
 #include <format>
 
+#include "egotrack/people/agreement.h"
 #include "egotrack/study/sql.h"
 #include "egotrack/study/study_cuts.h"
+#include "egotrack/study/study_frames.h"
 
 namespace egotrack {
 namespace {
-
-std::vector<std::int64_t> frame_ids(const Study& study, RecordingId id) {
-  return Sql(study.database(), "SELECT id FROM frames WHERE recording = ? ORDER BY number")
-      .with(id)
-      .values<std::int64_t>();
-}
 
 // Numbers are indices, so they must have no gaps. They pass through negative values, as no two may ever be equal.
 void drop_empty_tracks(SQLite::Database& database) {
@@ -57,8 +53,8 @@ void erase_other_boxes(SQLite::Database& database, std::span<const Sighting> pla
       for (rows.with(frames[place.frame]); rows.next_row();) {
         const auto row = rows.read<std::int64_t>();
         const auto seen = rows.read<Box>();
-        const bool is_face = !place.face.empty() && same_place(place, {.face = seen});
-        if (is_face || (!place.body.empty() && same_place(place, {.body = seen}))) theirs.push_back(row);
+        const bool is_face = !place.face.empty() && agreement(place, {.face = seen}) > 0;
+        if (is_face || (!place.body.empty() && agreement(place, {.body = seen}) > 0)) theirs.push_back(row);
       }
     }
     for (const std::int64_t row : theirs) remove.run(row);
@@ -95,12 +91,11 @@ void begin_forgetting(Study& study, int person, bool keeps_face, std::span<const
       "body_width, body_height FROM sightings JOIN tracks ON track = id WHERE person = ?")
       .run(database.getLastInsertRowid(), person);
   // What an unfinished recording holds cannot be searched for them. It is observed again when it is finished.
-  for (const char* table : {"observations", "shown_photos", "sightings"}) {
-    database.exec(
-        std::format("DELETE FROM {} WHERE frame IN (SELECT frames.id FROM frames JOIN recordings ON recording = "
-                    "recordings.id WHERE NOT tracked)",
-                    table));
-  }
+  const std::string unfinished =
+      "SELECT frames.id FROM frames JOIN recordings ON recording = recordings.id WHERE NOT tracked";
+  database.exec(dropping_observations(unfinished));
+  database.exec(std::format("DELETE FROM shown_photos WHERE frame IN ({0}); DELETE FROM sightings WHERE frame IN ({0})",
+                            unfinished));
   Sql(database, "DELETE FROM past_sightings WHERE person = ?").run(person);
   Sql(database, "DELETE FROM persons WHERE number = ?").run(person);
   Sql remove(database, "DELETE FROM decisions WHERE number = ?");
@@ -111,7 +106,7 @@ void begin_forgetting(Study& study, int person, bool keeps_face, std::span<const
 
 void add_places(Study& study, const Forgotten& who, RecordingId id, std::span<const Sighting> places) {
   SQLite::Transaction transaction(study.database());
-  const auto frames = frame_ids(study, id);
+  const auto frames = frame_ids_of(study.database(), id);
   Sql insert(study.database(), "INSERT INTO forgotten_places VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
   for (const Sighting& place : places) insert.run(who.id, frames.at(place.frame), place.face, place.body);
   transaction.commit();
@@ -131,7 +126,7 @@ void undo_cuts(Study& study) {
 void erase(Study& study, RecordingId id, const Erasure& erasure, std::span<const Sighting> places) {
   SQLite::Database& database = study.database();
   SQLite::Transaction transaction(database);
-  const auto frames = frame_ids(study, id);
+  const auto frames = frame_ids_of(study.database(), id);
   const auto tracks =
       Sql(database, "SELECT id FROM tracks WHERE recording = ? ORDER BY number").with(id).values<std::int64_t>();
   const auto for_sightings = [&](const char* text, const Erasure::Items& items) {
@@ -167,13 +162,17 @@ void withdraw_frames(Study& study, RecordingId id, std::span<const int> frames) 
   const std::vector<int> marked = withdrawn_frames(study, id);
   if (std::ranges::equal(marked, frames)) return;
 
-  const auto ids = frame_ids(study, id);
+  const auto ids = frame_ids_of(study.database(), id);
   SQLite::Transaction transaction(database);
   write_cuts(study, {});
-  if (!std::ranges::includes(frames, marked)) Sql(database, "UPDATE recordings SET tracked = 0 WHERE id = ?").run(id);
+  if (!std::ranges::includes(frames, marked)) {
+    Sql(database, "UPDATE recordings SET tracked = 0 WHERE id = ?").run(id);
+    // So that the same `follow` is not taken for done.
+    Sql(database, "UPDATE targets SET method = '' WHERE frame IN (SELECT id FROM frames WHERE recording = ?)").run(id);
+  }
   for (Sql lift(database, "DELETE FROM observations WHERE frame = ?"); const int frame : marked) lift.run(ids[frame]);
-  for (const char* table : {"observations", "sightings", "shown_photos", "past_sightings", "target_sightings",
-                            "forgotten_places", "codes"}) {
+  for (const char* table :
+       {"observations", "sightings", "shown_photos", "past_sightings", "target_sightings", "codes"}) {
     Sql remove(database, std::format("DELETE FROM {} WHERE frame = ?", table).c_str());
     for (const int frame : frames) remove.run(ids[frame]);
   }
@@ -184,6 +183,10 @@ void withdraw_frames(Study& study, RecordingId id, std::span<const int> frames) 
       "= (NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL) "
       "WHERE frame IN (SELECT frame FROM observations WHERE condition = ?)")
       .run(Condition::excluded);
+  // A decision that has no box left can never apply again, and may hold a name.
+  database.exec(
+      "DELETE FROM decisions WHERE number IN (SELECT decision FROM sides JOIN anchors ON side = id "
+      "GROUP BY decision HAVING count(coalesce(face_x, body_x)) = 0)");
   drop_empty_tracks(database);
   database.exec("UPDATE study SET linked = 0");
   transaction.commit();
@@ -210,7 +213,8 @@ void strip_database(Study& study) {
     UPDATE persons SET name = NULL;
     DELETE FROM shown_photos;
     DELETE FROM decisions;
-    DELETE FROM forgotten;
+    UPDATE forgotten SET keeps_face = 0, face = NULL;
+    DELETE FROM forgotten_places;
     DELETE FROM exclusions;
     UPDATE study SET stripped = 1, models_notice = NULL,
       models_name = iif(models_name IN ('standard', 'bundled'), models_name, 'from a folder'))sql");

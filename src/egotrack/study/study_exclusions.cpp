@@ -28,9 +28,8 @@ int save_exclusions(Study& study, std::span<const Exclusion> exclusions) {
   return order;
 }
 
-bool lift_exclusions(Study& study, int order) {
+void lift_exclusions(Study& study, int order) {
   Sql(study.database(), "DELETE FROM exclusions WHERE number = ?").run(order);
-  return study.database().getChanges() > 0;
 }
 
 }  // namespace egotrack

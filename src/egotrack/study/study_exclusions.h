@@ -27,7 +27,6 @@ struct Exclusion {
 std::vector<Exclusion> exclusions_of(const Study& study);
 // Gives them the next number, and returns it.
 int save_exclusions(Study& study, std::span<const Exclusion> exclusions);
-// False if there is no such order.
-bool lift_exclusions(Study& study, int order);
+void lift_exclusions(Study& study, int order);
 
 }  // namespace egotrack

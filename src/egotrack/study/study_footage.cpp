@@ -8,6 +8,7 @@
 
 #include "egotrack/study/sql.h"
 #include "egotrack/study/study.h"
+#include "egotrack/study/study_frames.h"
 
 namespace egotrack {
 namespace {
@@ -44,38 +45,66 @@ class FrameKeys {
   Key last_;
 };
 
+struct KnownFrame {
+  std::int64_t id = 0;
+  double time_s = 0;
+  FileStamp stamp;
+};
+
+// The stored frame that each of the footage's is, and the ids of those that none is. A photo is known by its name, or
+// if it was renamed by its time and size.
+std::pair<std::vector<std::optional<KnownFrame>>, std::vector<std::int64_t>> find_known_frames(
+    const SQLite::Database& database, RecordingId id, const Footage& footage) {
+  std::map<FrameKeys::Key, KnownFrame> by_name;
+  FrameKeys old_keys, new_keys;
+  Sql rows(database,
+           "SELECT file, id, time_s, file_bytes, file_modified_ns FROM frames WHERE recording = ? ORDER BY number");
+  for (rows.with(id); rows.next_row();) {
+    KnownFrame& known = by_name[old_keys.next(rows.read<std::string>())];
+    known = {rows.read<std::int64_t>(), rows.read<double>(), {rows.read<std::int64_t>(), rows.read<std::int64_t>()}};
+  }
+  const std::vector<Frame>& frames = footage.recording.frames;
+  std::vector<std::optional<KnownFrame>> same(frames.size());
+  for (std::size_t number = 0; number < frames.size(); ++number) {
+    if (const auto known = by_name.extract(new_keys.next(frames[number].file))) same[number] = known.mapped();
+  }
+
+  std::multimap<std::pair<double, std::int64_t>, KnownFrame> left_over;
+  for (const auto& [name, known] : by_name) left_over.emplace(std::pair(known.time_s, known.stamp.bytes), known);
+  for (std::size_t number = 0; number < frames.size(); ++number) {
+    if (same[number]) continue;
+    if (const auto known = left_over.extract({frames[number].time_s, footage.stamps[number].bytes}))
+      same[number] = known.mapped();
+  }
+  std::vector<std::int64_t> gone;
+  gone.reserve(left_over.size());
+  for (const auto& [shot, known] : left_over) gone.push_back(known.id);
+  return {std::move(same), std::move(gone)};
+}
+
 // A photo keeps its frame's id, and with it all that points there, whatever comes and goes around it. Footage that has
 // moved may have been copied, which changes its files' times and nothing else.
 void save_frames(SQLite::Database& database, RecordingId id, const Footage& footage, bool moved) {
-  std::map<FrameKeys::Key, std::pair<std::int64_t, FileStamp>> known;
-  FrameKeys old_keys, new_keys;
-  Sql rows(database, "SELECT file, id, file_bytes, file_modified_ns FROM frames WHERE recording = ? ORDER BY number");
-  for (rows.with(id); rows.next_row();) {
-    auto& entry = known[old_keys.next(rows.read<std::string>())];
-    entry = {rows.read<std::int64_t>(), {rows.read<std::int64_t>(), rows.read<std::int64_t>()}};
-  }
-
+  const auto [same, gone] = find_known_frames(database, id, footage);
   Sql insert(database,
              "INSERT INTO frames (recording, number, time_s, time_source, file, file_bytes, file_modified_ns) "
              "VALUES (?, ?, ?, ?, ?, ?, ?)");
-  Sql update(database,
-             "UPDATE frames SET number = ?, time_s = ?, time_source = ?, file_bytes = ?, file_modified_ns = ? "
-             "WHERE id = ?");
-  Sql forget(database, "DELETE FROM observations WHERE frame = ?");
+  Sql update(
+      database,
+      "UPDATE frames SET number = ?, time_s = ?, time_source = ?, file = ?, file_bytes = ?, file_modified_ns = ? "
+      "WHERE id = ?");
+  Sql forget(database, dropping_observations("?").c_str());
   for (int number = 0; number < std::ssize(footage.stamps); ++number) {
     const Frame& frame = footage.recording.frames[number];
     const FileStamp& stamp = footage.stamps[number];
-    if (const auto photo = known.extract(new_keys.next(frame.file))) {
-      const auto& [frame_id, stamp_before] = photo.mapped();
-      update.run(number, frame.time_s, frame.time_source, stamp.bytes, stamp.modified_ns, frame_id);
-      if (!same_file(stamp, stamp_before, moved)) forget.run(frame_id);
+    if (const std::optional<KnownFrame>& known = same[number]) {
+      update.run(number, frame.time_s, frame.time_source, frame.file, stamp.bytes, stamp.modified_ns, known->id);
+      if (!same_file(stamp, known->stamp, moved)) forget.run(known->id);
     } else {
       insert.run(id, number, frame.time_s, frame.time_source, frame.file, stamp.bytes, stamp.modified_ns);
     }
   }
-
-  Sql remove(database, "DELETE FROM frames WHERE id = ?");
-  for (const auto& [file, gone] : known) remove.run(gone.first);
+  for (Sql remove(database, "DELETE FROM frames WHERE id = ?"); const std::int64_t frame : gone) remove.run(frame);
 }
 
 }  // namespace
@@ -150,7 +179,7 @@ void Study::update_footage(RecordingId id, const Footage& footage) {
   save_whereabouts(*database_, id, footage);
   if (!same_photos || moved) save_frames(*database_, id, footage, moved);
   if (!same_seeds) {
-    Sql(*database_, "DELETE FROM observations WHERE frame IN (SELECT id FROM frames WHERE recording = ?)").run(id);
+    drop_observations(*database_, id);
   }
   if (!same_photos || !same_seeds) {
     Sql(*database_, "UPDATE recordings SET tracked = 0 WHERE id = ?").run(id);

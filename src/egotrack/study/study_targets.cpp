@@ -1,6 +1,7 @@
 #include "egotrack/study/study_targets.h"
 
 #include "egotrack/study/sql.h"
+#include "egotrack/study/study_frames.h"
 
 namespace egotrack {
 namespace {
@@ -42,8 +43,7 @@ std::vector<FollowedTarget> targets_of(const Study& study, RecordingId id) {
 void save_target(Study& study, RecordingId id, const FollowedTarget& target) {
   SQLite::Database& database = study.database();
   SQLite::Transaction transaction(database);
-  const auto frame_ids =
-      Sql(database, "SELECT id FROM frames WHERE recording = ? ORDER BY number").with(id).values<std::int64_t>();
+  const auto frame_ids = frame_ids_of(database, id);
   Sql(database, "REPLACE INTO targets (frame, x, y, width, height, face, method) VALUES (?, ?, ?, ?, ?, ?, ?)")
       .run(frame_ids.at(target.start.frame), target.start.box(), target.is_face(), target.method);
   const std::int64_t target_id = database.getLastInsertRowid();
@@ -66,7 +66,7 @@ void set_targets_only(Study& study, RecordingId id, bool targets_only) {
   SQLite::Database& database = study.database();
   SQLite::Transaction transaction(database);
   Sql(database, "UPDATE recordings SET targets_only = ? WHERE id = ?").run(targets_only, id);
-  Sql(database, "DELETE FROM observations WHERE frame IN (SELECT id FROM frames WHERE recording = ?)").run(id);
+  drop_observations(database, id);
   track_again(database, id);
   transaction.commit();
 }
