@@ -19,7 +19,10 @@ void copy_report(const ReportRequest& request) try {
   const std::vector<Analysis> analyses = study.analyses();
   const Linking linking = study.linking();
   Results results = results_of(study, request.study, analyses, linking);
-  if (!request.pictures) results.pictures = {};
+  if (!request.pictures) {
+    results.pictures = {};
+    results.models = std::filesystem::path(results.models).filename().string();  // A folder's path may name its owner.
+  }
   write_whole_file(request.file, [&](std::ostream& out) { write_report(Findings(results), out); });
 } catch (...) {
   Study::rethrow_explained(request.study);

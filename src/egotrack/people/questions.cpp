@@ -44,6 +44,10 @@ double chance_of_a_person(const Person& person, std::span<const Analysis> analys
     for (const Detection* face : detections_of(analysis.tracks[track].sightings, analysis.observations)) {
       sum += face->score, ++count;
     }
+    // Clutter that passes for a face has no body under it.
+    if (std::ranges::any_of(analysis.tracks[track].sightings,
+                            [](const Sighting& seen) { return seen.body_detection.has_value(); }))
+      return kIfSure;
   }
   return count == 0 ? kIfSure : std::lerp(kIfPoor, kIfSure, logistic((sum / count - kPoorScore) / kWidth));
 }
