@@ -27,7 +27,10 @@ std::vector<Companion> companions_in(const Analysis& analysis, ModelSet::Kind mo
     if (presence.kind != Kind::companion || was_followed(person, analyses)) continue;
     Companion& companion = companions.emplace_back();
     for (const TrackRef ref : person.tracks) companion.tracks.push_back(ref.track);
-    for (const Encounter& encounter : presence.encounters) companion.encounters.push_back(encounter.frames);
+    for (const Encounter& encounter : presence.encounters) {
+      // Without times a few photos make a companion of anyone who passes, and there are no minutes to gain.
+      if (encounter.whole.seconds()) companion.encounters.push_back(encounter.frames);
+    }
   }
   return companions;
 }
