@@ -68,7 +68,7 @@ class Script : public Matcher {
     for (const Track& track : result.tracks) {
       std::string& line = lines.emplace_back(observations_.size(), '.');
       const int person = track.sightings.front().face.left / 300;
-      for (const auto& [frame, face, confidence, detection] : track.sightings) {
+      for (const auto& [frame, face, confidence, detection, body, body_detection] : track.sightings) {
         EXPECT_TRUE(events[track.event].contains(frame));
         line[frame] = face != seat(person, frame)                          ? '?'
                       : !detection                                         ? 'm'
