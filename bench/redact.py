@@ -107,15 +107,17 @@ def exposure(folders: list[Path], scratch: Path) -> None:
 
 
 def cut_portrait(folder: Path, faces: list[Face], portrait: Path) -> None:
-    """Stands in for the user, who would choose a clear picture: the face with the most fine detail."""
+    """Stands in for the user, who would choose a clear picture: of the wholly visible faces, a bright, sharp one."""
     by_frame = {face.frame: face for face in faces}
+    visibility = {(int(r[0]) - 1, int(r[1])): r[8] for r in np.loadtxt(folder / "gt.txt", delimiter=",")}
     choices = []
     for frame, picture in enumerate(pictures(footage(folder))):
         if face := by_frame.get(frame):
             small = cv2.resize(face.part_of(picture), (48, 64), interpolation=cv2.INTER_AREA)
             room = (face.right - face.left) // 4
             wider = Face(frame, 0, face.left - room, face.top - room, face.right + room, face.bottom + room)
-            choices.append((cv2.Laplacian(small[8:-8, 8:-8], cv2.CV_32F).std(), wider.part_of(picture).copy()))
+            clarity = small[8:-8, 8:-8].mean() * cv2.Laplacian(small[8:-8, 8:-8], cv2.CV_32F).std()
+            choices.append(((visibility[frame, face.person] >= 0.9, clarity), wider.part_of(picture).copy()))
     cv2.imwrite(str(portrait), max(choices, key=lambda choice: choice[0])[1])
 
 

@@ -9,7 +9,7 @@ import subprocess
 import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageCms, ImageOps
-from scipy.ndimage import binary_dilation, binary_opening
+from scipy.ndimage import binary_dilation, binary_opening, gaussian_filter
 from skimage import data
 
 from sample.portraits import COLLINS, HOPPER
@@ -187,7 +187,8 @@ def test_a_head_without_a_face_and_whole_bodies(egotrack, shared, standard, tmp_
     rows = np.loadtxt(street / "gt.txt", delimiter=",", dtype=float)
     left, top, width, height = body = max(rows[rows[:, 0] == 1, 2:6], key=lambda box: box[3]).astype(int)
     head = (left + width // 2 - height // 16, top, height // 8, height // 7)
-    picture[top : top + height // 6, left : left + width] = 40
+    upper = np.s_[top - 10 : top + height // 6, left : left + width]
+    picture[upper] = gaussian_filter(picture, (6, 6, 0))[upper]
     Image.fromarray(picture).save(tmp_path / "a.png")
     redact = ("redact", tmp_path / "a.png", "-o", tmp_path / "safe.png")
     egotrack(*redact, *standard)

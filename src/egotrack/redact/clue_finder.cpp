@@ -85,8 +85,11 @@ std::vector<bool> have_faces(std::span<const Detection> bodies, std::span<const 
   for (int body = 0; body < fits.rows(); ++body) {
     const Box head = head_of(bodies[body].box);
     for (int face = 0; face < fits.columns(); ++face) {
-      if (faces[face].score > 0.5 && faces[face].margin >= 0 && could_own(bodies[body].box, faces[face].box))
-        fits(body, face) = 1 / (1 + distance(head.centre(), faces[face].box.centre()) / head.side());
+      // A doubtful face beside the head must not take the head's mask away.
+      const Clue& clue = faces[face];
+      const bool stands_for_head = clue.sure() || (clue.score > 0.5 && share_in(clue.box, head) > 0.5);
+      if (stands_for_head && clue.margin >= 0 && could_own(bodies[body].box, clue.box))
+        fits(body, face) = 1 / (1 + distance(head.centre(), clue.box.centre()) / head.side());
     }
   }
   std::vector<bool> have(bodies.size());
