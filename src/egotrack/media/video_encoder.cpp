@@ -68,7 +68,8 @@ VideoEncoder::VideoEncoder(AVCodecParameters& stream, double frames_per_s)
   settings.iPicHeight = stream.height;
   settings.fMaxFrameRate = layer.fFrameRate = std::clamp(frames_per_s, 1.0, 60.0);  // It only picks the level.
   settings.iRCMode = RC_OFF_MODE;
-  layer.iDLayerQp = kQuantiser;
+  // A small picture has more detail in each pixel, and its bytes cost little.
+  layer.iDLayerQp = stream.width * stream.height <= 640 * 480 ? kQuantiser - 3 : kQuantiser;
   settings.uiIntraPeriod = kFramesPerKey;
   settings.eSpsPpsIdStrategy = CONSTANT_ID;
   settings.iComplexityMode = LOW_COMPLEXITY;

@@ -172,8 +172,11 @@ void ClueFinder::add_faces(const Picture& picture, const View& view, float vast_
                      cv::BORDER_ISOLATED | (view.border == Border::black ? cv::BORDER_CONSTANT : cv::BORDER_REFLECT));
   if (view.turns > 0) cv::rotate(shown.clone(), shown, cv::ROTATE_90_CLOCKWISE + view.turns - 1);
 
+  // In a video, another view soon sees a small face better than these smallest ones do.
+  const double least_side = border > 0 && view.period_s > 0 ? 24 : 0;
   for (const Detection& face : scan(shown)) {
     Box box = face.box;
+    if (box.side() < least_side) continue;
     cv::Size size = shown.size();
     for (int turn = 0; turn < view.turns; ++turn) {
       box = {box.top, size.width - box.right(), box.height, box.width};

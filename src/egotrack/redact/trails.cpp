@@ -54,7 +54,8 @@ std::vector<Chain> link_clues(std::span<const Moment> moments) {
     for (OpenChain& chain : open) {
       chain.last = now.motion.of(chain.last);
       if (chain.last_sure) chain.last_sure = now.motion.of(*chain.last_sure);
-      if (now.time_s - chain.renewed_s > (chain.last_sure ? kSure : kWeak).gap_s)
+      // Each photo of a burst is searched in full, so no face stays lost for long.
+      if (now.time_s - chain.renewed_s > (chain.last_sure && !now.still ? kSure : kWeak).gap_s)
         finished.push_back(std::exchange(chain.links, {}));
     }
     std::erase_if(open, [](const OpenChain& chain) { return chain.links.empty(); });
