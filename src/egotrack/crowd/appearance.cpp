@@ -10,8 +10,8 @@ namespace egotrack::crowd {
 namespace {
 
 constexpr double kHalfKnownWeight = 0.5;  // Where more crops begin to add little.
-constexpr double kFaceEven = 0.3;
-constexpr double kFaceStep = 0.025;
+constexpr double kFaceEven = 0.32;
+constexpr double kFaceStep = 0.017;
 // For bodies, as shares of the way from strangers' similarity to 1.
 constexpr double kBodyEven = 0.25;
 constexpr double kBodyStep = 0.045;
