@@ -9,7 +9,7 @@
 
 #include "egotrack/crowd/made_crowd.h"
 
-int main(int count, char** arguments) {
+int main(int count, char** arguments) try {
   using namespace egotrack::crowd;
   if (count != 2) {
     std::cerr << "Usage: crowd_bench MINUTES\n";
@@ -43,4 +43,7 @@ int main(int count, char** arguments) {
   std::cout << std::format("{} frames, {} crops, {} persons of {}, the companion as {}: {:.1f} CPU s, {} MB\n",
                            video.observations.size(), video.crops, everyone.size(), length_s, companion.size(), seconds,
                            usage.ru_maxrss / 1024);
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
 }
