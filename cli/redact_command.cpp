@@ -38,6 +38,8 @@ std::string as_text(const RedactSummary& summary) {
     text += std::format("Voices remain: {} sound. --no-sound drops it.\n",
                         counted(summary.videos_with_sound, "video has", "videos have"));
   }
+  if (summary.extra_boxes > 0)
+    text += std::format("Added {} from --boxes.\n", counted(summary.extra_boxes, "box", "boxes"));
   text += std::format("Masked {} of {}", summary.masked_frames, counted(summary.frames, unit));
   if (summary.spared_frames > 0) text += std::format(", and kept a face in {}", summary.spared_frames);
   return text +
@@ -67,6 +69,7 @@ Json as_json(const RedactSummary& summary) {
           {"masked_frames", summary.masked_frames},
           {"kept_frames", summary.spared_frames},
           {"excluded_frames", summary.excluded_frames},
+          {"extra_boxes", summary.extra_boxes},
           {"voices_remain", summary.videos_with_sound > 0},
           {"failed", as_json(summary.failed)},
           {"partial", as_json(summary.partial)},
@@ -92,7 +95,8 @@ void add_redact(CLI::App& app) {
   command.add_option("input", options->input, "A video, a photo or a folder of both")->required()->type_name("INPUT");
   command.add_option("-o,--output", options->output, "The redacted copy")->required()->type_name("OUTPUT");
   command
-      .add_option("--keep", options->keep, "Spare someone: a photo of them, a folder of such, or a name in the study")
+      .add_option("--keep", options->keep,
+                  "Spare someone: a photo, a folder of photos, or a name or number in the study")
       ->allow_extra_args(false)
       ->type_name("WHO");
   command.add_option("--study", options->study, "Leave out what this study excludes, and take names from it")

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import shutil
 import subprocess
 
@@ -317,7 +318,7 @@ def test_keep_spares_the_person_in_the_photo_and_nobody_else(egotrack, chat, cli
 
     assert egotrack.json("redact", clip, "-o", tmp_path / "a.mp4", "--keep", COLLINS.file)["kept_frames"] == 20
     assert all(masked(frame, FACE) < 0.1 for frame in frames(tmp_path / "a.mp4"))
-    assert "Nobody was recognised" in egotrack("redact", clip, "-o", tmp_path / "a.mp4", "--keep", HOPPER.file).stdout
+    assert "never recognised" in egotrack("redact", clip, "-o", tmp_path / "a.mp4", "--keep", HOPPER.file).stdout
     assert all(masked(frame, FACE) == 1 for frame in frames(tmp_path / "a.mp4"))
 
     Image.new("RGB", (200, 200), "grey").save(tmp_path / "blank.jpg")
@@ -355,3 +356,147 @@ def test_a_stretch_that_a_study_excludes_is_cut_from_a_video(egotrack, clip, tmp
     summary = egotrack.json("redact", clip, "-o", safe, "--study", study, "--keep", "Eileen")
     assert (summary["frames"], summary["excluded_frames"], summary["kept_frames"]) == (10, 10, 10)
     assert [float(stream["duration"]) for stream in probe(safe)["streams"]] == pytest.approx([1, 1], abs=0.06)
+
+
+def number_on_the_right(study):
+    with (study / "sightings.csv").open(encoding="utf-8-sig") as table:
+        return max(csv.DictReader(table), key=lambda row: float(row["left"]))["person"]
+
+
+def test_another_photo_at_a_known_path_is_not_taken_for_the_studys(egotrack, chat, tmp_path):
+    card, study, safe = tmp_path / "card", tmp_path / "study", tmp_path / "safe"
+    card.mkdir()
+    size = 200_000
+
+    def fill_card(day, mirrored):
+        for number, photo in enumerate(sorted(chat.glob("*.jpg"))[:3]):
+            exif, file = Image.Exif(), card / f"{number}.jpg"
+            exif.get_ifd(Directory.Exif)[Tag.DateTimeOriginal] = f"2024:06:0{day} 12:0{number}:00"
+            (ImageOps.mirror if mirrored else Image.Image.copy)(Image.open(photo)).save(file, exif=exif)
+            os.truncate(file, size)  # Only the time tells the two cards apart.
+
+    def right_is_masked():
+        egotrack("redact", card, "-o", safe, "--study", study, "--keep", person)
+        return [mask_of(pixels(photo)[:, 320:]).mean() > 0.08 for photo in sorted(safe.iterdir())]
+
+    fill_card(1, mirrored=False)
+    egotrack("track", card, "-o", study)
+    person = number_on_the_right(study)
+    assert right_is_masked() == [False] * 3
+    fill_card(2, mirrored=True)
+    assert right_is_masked() == [True] * 3
+
+
+def test_only_its_own_copies_are_replaced(egotrack, portrait, tmp_path):
+    card, tuesday, study = tmp_path / "card", tmp_path / "tue", tmp_path / "study"
+    card.mkdir(), tuesday.mkdir()
+    portrait.save(card / "a.jpg")
+    portrait.reduce(2).save(tuesday / "b.jpg")
+    original = (tuesday / "b.jpg").read_bytes()
+    for source in (card, card / "a.jpg", card):
+        egotrack("redact", source, "-o", tuesday)
+    portrait.save(card / "b.jpg")
+    assert "b.jpg exists" in egotrack.refusal("redact", card, "-o", tuesday, status=2)
+    sheet = ("--sheet", tuesday / "b.jpg")
+    assert "--sheet" in egotrack.refusal("redact", card, "-o", tmp_path / "safe", *sheet, status=2)
+    assert (tuesday / "b.jpg").read_bytes() == original
+
+    egotrack("track", tuesday, "-o", study)
+    assert "footage of" in egotrack.refusal("redact", card / "a.jpg", "-o", tuesday, "--study", study, status=2)
+
+
+def test_a_stripped_study_is_refused(egotrack, chat, chat_study, tmp_path):
+    study = shutil.copytree(chat_study, tmp_path / "study")
+    egotrack("strip", study)
+    assert "stripped" in egotrack.refusal("redact", chat, "-o", tmp_path / "safe", "--study", study)
+
+
+def test_a_live_photo_goes_with_its_excluded_photo(egotrack, clip, portrait, tmp_path):
+    card, study, safe = tmp_path / "card", tmp_path / "study", tmp_path / "safe"
+    card.mkdir()
+    portrait.save(card / "IMG_1.jpg"), portrait.reduce(2).save(card / "IMG_2.jpg")
+    movie = encode(card / "IMG_1.mov", "-i", clip, "-t", 0.3)
+    egotrack("track", card, "-o", study)
+    redact = ("redact", card, "-o", safe, "--study", study)
+    assert egotrack.json(*redact)["videos"] == 1
+    egotrack("exclude", study, card / "IMG_1.jpg")
+    egotrack(*redact)
+    assert names_in(safe) == ["IMG_2.jpg"]
+    assert "excludes all" in egotrack.refusal("redact", movie, "-o", tmp_path / "b.mov", "--study", study)
+
+    Image.open(card / "IMG_1.jpg").copy().save(card / "IMG_1.jpg", quality=50)
+    assert egotrack.json(*redact)["frames"] == 1
+    (card / "IMG_1.jpg").unlink()
+    assert egotrack.json(*redact)["frames"] == 1
+
+
+def test_extra_boxes_are_counted_and_an_unknown_column_is_refused(egotrack, clip, tmp_path):
+    boxes = tmp_path / "boxes.csv"
+    redact = ("redact", clip.with_suffix(".png"), "-o", tmp_path / "safe.png", "--boxes", boxes)
+    boxes.write_text("frame,end_frame,left,top,width,height\n1,9,1,1,9,9\n")
+    assert '"end_frame"' in egotrack.refusal(*redact)
+    boxes.write_text("left,top,width,height\n1,1,9,9\n20,1,9,9\n")
+    assert "Added 2 boxes" in egotrack(*redact).stdout
+
+
+def test_what_is_left_out_does_not_stay_from_an_earlier_run(egotrack, portrait, tmp_path):
+    card, study, safe = tmp_path / "card", tmp_path / "study", tmp_path / "safe"
+    card.mkdir()
+    portrait.save(card / "a.jpg"), portrait.reduce(2).save(card / "b.jpg")
+    egotrack("redact", card, "-o", safe)
+    os.truncate(card / "b.jpg", 2000)
+    sheet = tmp_path / egotrack.json("redact", card, "-o", safe, status=1)["sheet"]
+    assert names_in(safe) == ["a.jpg"] and sheet.exists()
+    egotrack("track", card, "-o", study)
+    egotrack("exclude", study, card)
+    assert "excludes all" in egotrack.refusal("redact", card, "-o", safe, "--study", study)
+    assert names_in(safe) == [] and not sheet.exists()
+
+
+def test_a_word_that_is_a_name_and_a_folder_is_refused(egotrack, chat_study, clip, tmp_path):
+    study = shutil.copytree(chat_study, tmp_path / "study")
+    egotrack("people", study, "name", 1, "Anna")
+    (tmp_path / "Anna").mkdir()
+    shutil.copy(COLLINS.file, tmp_path / "Anna")
+    keep = ("redact", clip.with_suffix(".png"), "-o", "safe.png", "--study", study, "--keep")
+    assert "./Anna" in egotrack.refusal(*keep, "Anna", status=2, cwd=tmp_path)
+    assert egotrack.json(*keep, "./Anna", cwd=tmp_path)["kept_frames"] == 1
+
+
+def test_keep_spares_someone_in_a_single_photo(egotrack, chat, tmp_path):
+    for kept, side in ((COLLINS, 0), (HOPPER, 1)):
+        egotrack("redact", min(chat.glob("*.jpg")), "-o", tmp_path / "safe.jpg", "--keep", kept.file)
+        halves = [half.mean() for half in np.hsplit(mask_of(pixels(tmp_path / "safe.jpg")), 2)]
+        assert halves[side] < 0.02 and halves[1 - side] > 0.08
+
+
+def test_a_time_lapse_is_excluded_on_the_clock_it_was_tracked_with(egotrack, clip, tmp_path):
+    lapse, study = encode(tmp_path / "lapse.mp4", "-i", clip, "-t", 0.6, "-an"), tmp_path / "study"
+    egotrack("track", lapse, "-o", study, "--interval", 30)
+    egotrack("exclude", study, lapse, "--from", "0:50", "--to", "1:40")
+    assert egotrack.json("redact", lapse, "-o", tmp_path / "a.mp4", "--study", study)["excluded_frames"] == 2
+    # By playing time, this would be the whole of the video.
+    egotrack("exclude", study, lapse, "--from", "0:00", "--to", "0:10")
+    assert egotrack.json("redact", lapse, "-o", tmp_path / "a.mp4", "--study", study)["frames"] == 3
+
+
+def test_notices_name_who_was_not_kept_and_what_no_range_can_reach(egotrack, chat_study, clip, standard, tmp_path):
+    study, video = shutil.copytree(chat_study, tmp_path / "study"), encode(tmp_path / "v.mp4", "-i", clip, "-t", 0.3)
+    absent = number_on_the_right(study)
+    egotrack("exclude", study, "--from", "12:00", "--to", "13:00")
+    redact = ("redact", video, "-o", tmp_path / "safe.mp4", "--study", study, "--keep", absent)
+    text = egotrack(*redact, "--keep", COLLINS.file).stdout
+    assert f"--keep {absent}: was never recognised" in text and text.count("--keep") == 1
+    assert "cannot reach 1 recording" in text
+    assert "other models made the study (bundled)" in egotrack(*redact, *standard).stdout
+
+
+def test_linked_folders_are_read_whole_and_the_sheet_is_no_stranger(egotrack, clip, portrait, tmp_path):
+    card, elsewhere, safe = tmp_path / "card", tmp_path / "elsewhere", tmp_path / "safe"
+    card.mkdir(), elsewhere.mkdir()
+    portrait.save(elsewhere / "a.jpg")
+    encode(elsewhere / "a.mov", "-i", clip, "-t", 0.3)
+    (card / "day").symlink_to(elsewhere)
+    (elsewhere / "loop").symlink_to(card)
+    assert "also holds" not in egotrack("redact", card, "-o", safe, "--sheet", safe / "check.jpg").stdout
+    assert names_in(safe) == ["check.jpg", "day/a.jpg", "day/a.mov"]

@@ -65,9 +65,24 @@ std::vector<Chosen> find_in_study(const Study& study, const fs::path& path) {
   return found;
 }
 
-std::vector<Chosen> find_on_disk(const fs::path& path) {
+// A video's times in the study rest on the interval that it was tracked with.
+void take_clock(const Study& study, Footage& video) {
+  Recording& recording = video.recording;
+  for (const RecordingEntry& entry : study.recordings()) {
+    if (entry.source.filename() != video.source.filename()) continue;
+    const Footage known = study.footage(entry.id);
+    if (known.stamps.size() != video.stamps.size() || known.stamps.front().bytes != video.stamps.front().bytes)
+      continue;
+    recording.frames = known.recording.frames;
+    recording.medium = known.recording.medium;
+    if (entry.source == video.source) return;
+  }
+}
+
+std::vector<Chosen> find_on_disk(const fs::path& path, const std::optional<Study>& study) {
   std::vector<Chosen> found;
   for (Footage& footage : scan_footage(path)) {
+    if (study && footage.recording.medium != Medium::photos) take_clock(*study, footage);
     Chosen& chosen = found.emplace_back(std::move(footage));
     for (int frame = 0; frame < std::ssize(chosen.footage.stamps); ++frame) chosen.frames.push_back(frame);
   }
@@ -109,7 +124,7 @@ std::vector<Exclusion> rules_of(const ExcludeRequest& request, const std::option
   for (const fs::path& path : request.paths) {
     if (path.empty()) throw UsageError("A name is empty. Name a photo, a video or a folder.");
     std::vector<Chosen> found = study && !fs::exists(path) ? find_in_study(*study, path) : std::vector<Chosen>{};
-    if (found.empty()) found = find_on_disk(path);
+    if (found.empty()) found = find_on_disk(path, study);
     const std::size_t before = rules.size();
     for (Chosen& chosen : found) {
       const bool video_named =

@@ -6,6 +6,7 @@
 #include <format>
 #include <mutex>
 #include <opencv2/core/utility.hpp>
+#include <set>
 
 #include "egotrack/core/errors.h"
 #include "egotrack/jobs/redact_files.h"
@@ -79,7 +80,8 @@ class Redactor {
         boxes_(options.boxes.empty() ? ExtraBoxes() : ExtraBoxes(options.boxes, files_.inputs())),
         models_(open_asked_models(options, progress)),
         finder_(models_, options.whole_bodies) {
-    learn_who_is_kept();
+    if (!options.study.empty()) open_study();
+    read_portraits();
   }
 
   RedactSummary run() {
@@ -87,44 +89,71 @@ class Redactor {
       write_photos(decide(scan_photo_stream(PhotoFiles{.folder = files_.folder, .files = photos})));
     for (const std::string& video : files_.videos) {
       attempt(video, [&] {
-        Recording recording = scan_video(files_.folder / video);
-        write_video(video, decide(std::move(recording), video));
+        const Recording played = scan_video(files_.folder / video);
+        write_video(video, played, decide(study_ ? study_->on_its_clock(played) : played, video));
       });
     }
     return conclude();
   }
 
  private:
-  void learn_who_is_kept() {
-    std::vector<std::string> names;
+  void open_study() {
+    study_.emplace(options_.study, options_.keep);
+    for (const fs::path& target : files_.targets()) {
+      if (!study_->has_footage_at(target)) continue;
+      throw UsageError(std::format("{} is footage of the study {}. Write the copy elsewhere.", target.string(),
+                                   options_.study.string()));
+    }
+    named_faces_ = study_->known_faces();
+    excluded_stems_ = study_->deleted_stems();
+    if (!files_.photos_beside.empty())
+      find_excluded(scan_photo_stream(PhotoFiles{.folder = files_.folder, .files = files_.photos_beside}));
+  }
+
+  void read_portraits() {
     for (const std::string& kept : options_.keep) {
       if (std::error_code no_path; fs::exists(kept, no_path)) {
-        std::ranges::copy(recogniser().read_portraits(kept), std::back_inserter(portraits_));
-      } else if (options_.study.empty()) {
+        for (MeanFace& face : recogniser().read_portraits(kept)) portraits_.emplace(kept, std::move(face));
+      } else if (!study_) {
         throw UsageError(std::format("--keep {}: there is no such photo. For a name, add --study.", kept));
-      } else {
-        names.push_back(kept);
       }
     }
-    if (options_.study.empty()) return;
-    study_.emplace(options_.study, names);
-    named_faces_ = study_->known_faces(models_);
+  }
+
+  // A phone's moving picture shows what its photo does, and so goes with it. Photos are asked about first.
+  std::vector<bool> find_excluded(const Recording& recording) {
+    if (!study_) return std::vector<bool>(recording.frames.size());
+    const auto stem = [&](int frame) { return (files_.folder / recording.frames[frame].file).replace_extension(); };
+    std::vector<bool> excluded = study_->excluded(recording);
+    if (recording.medium == Medium::photos) {
+      for (int frame = 0; frame < std::ssize(excluded); ++frame) {
+        if (excluded[frame]) excluded_stems_.insert(stem(frame));
+      }
+    } else if (excluded_stems_.contains(stem(0))) {
+      excluded.assign(excluded.size(), true);
+    }
+    return excluded;
   }
 
   const Recogniser& recogniser() { return recogniser_ ? *recogniser_ : recogniser_.emplace(models_); }
 
-  std::vector<KeptFaces> find_kept(const Recording& recording, std::span<const Moment> moments,
+  std::vector<KeptFaces> find_kept(const Recording& recording, bool studied, std::span<const Moment> moments,
                                    const Progress& progress) {
-    const auto is_in_study = [&](const Frame& frame) { return study_->knows(recording.folder / frame.file); };
-    const std::span files(recording.frames.data(), recording.medium == Medium::photos ? recording.frames.size() : 1);
-    const bool studied = study_ && std::ranges::any_of(files, is_in_study);
-    std::vector<KeptFaces> kept;
-    if (!portraits_.empty()) kept.push_back(recogniser().find(portraits_, recording, moments, progress));
+    KeptPeople people;
     if (studied && recording.medium != Medium::video) {
-      kept.push_back(study_->kept_faces(recording));
+      people = study_->kept_faces(recording);
+    } else if (!named_faces_.empty() && !models_.continues(*study_->models())) {
+      lacked_models_ = true;
     } else if (!named_faces_.empty()) {
-      kept.push_back(recogniser().find(named_faces_, recording, moments, progress));
-      if (studied) study_->confirm(recording, kept.back());
+      people = recogniser().find(named_faces_, recording, moments, progress);
+      if (studied) study_->confirm(recording, people);
+    }
+    if (!portraits_.empty()) people.merge(recogniser().find(portraits_, recording, moments, progress));
+
+    std::vector<KeptFaces> kept;
+    for (auto& [who, faces] : people) {
+      if (std::ranges::any_of(faces, [](const auto& frame) { return !frame.second.empty(); })) found_.insert(who);
+      kept.push_back(std::move(faces));
     }
     return kept;
   }
@@ -132,11 +161,13 @@ class Redactor {
   // `video` is the input's name, unless the recording is of photos.
   Redaction decide(Recording recording, const std::string& video = {}) {
     const Progress progress = named(video);
-    const std::vector<bool> excluded =
-        study_ ? study_->excluded(recording) : std::vector<bool>(recording.frames.size());
+    const int known = study_ ? study_->count_known(recording) : 0;
+    known_files_ += known;
+    if (study_ && study_->cannot_place(recording)) unplaced_.push_back(recording.frames.front().file);
+    const std::vector<bool> excluded = find_excluded(recording);
     std::vector<Moment> moments = survey(recording, excluded, finder_, progress);
     const std::vector<Trail> trails = find_trails(moments);
-    const std::vector<KeptFaces> kept = find_kept(recording, moments, progress);
+    const std::vector<KeptFaces> kept = find_kept(recording, known > 0, moments, progress);
     Plan plan = plan_masks(moments, trails, kept, options_.whole_bodies);
     std::vector<Doubt> doubts = choose_doubts(moments, trails, kept, plan);
     return {std::move(recording), std::move(moments), std::move(plan), std::move(doubts)};
@@ -160,7 +191,7 @@ class Redactor {
     if (moment.condition == Condition::damaged) throw Error(moment.damage);
     if (moment.condition == Condition::excluded) return withdraw(output);
     std::vector<Mask>& masks = job.plan.masks[frame];
-    boxes_.add_masks(name, {&job.recording.frames[frame], 1}, {&moment, 1}, {&masks, 1});
+    const int boxes = boxes_.add_masks(name, {&job.recording.frames[frame], 1}, {&moment, 1}, {&masks, 1});
 
     WholePhoto photo = read_whole_photo(input, options_.location ? Location::keep : Location::drop);
     paint_masks(photo.pixels, masks, options_.style);
@@ -169,6 +200,8 @@ class Redactor {
     copy_file_time(input, output);
 
     const std::scoped_lock lock(mutex_);
+    files_.note_written(output);
+    summary_.extra_boxes += boxes;
     ++summary_.photos;
     ++summary_.frames;
     summary_.masked_frames += !masks.empty();
@@ -176,13 +209,14 @@ class Redactor {
     if (const Doubt* doubt = job.doubt_at(frame)) sheet_.add(shown_name(output), false, *doubt, photo.picture());
   }
 
-  void write_video(const std::string& name, Redaction job) {
+  // `played` has the times that a player shows.
+  void write_video(const std::string& name, const Recording& played, Redaction job) {
     const fs::path input = files_.folder / name, &output = files_.outputs.at(name);
     const int readable = job.count(Condition::usable), damaged = job.count(Condition::damaged);
     summary_.excluded_frames += job.count(Condition::excluded);
     if (readable == 0 && damaged == 0) return withdraw(output);
     if (readable == 0) throw Error(std::ranges::find(job.moments, Condition::damaged, &Moment::condition)->damage);
-    boxes_.add_masks(name, job.recording.frames, job.moments, job.plan.masks);
+    const int boxes = boxes_.add_masks(name, played.frames, job.moments, job.plan.masks);
 
     ContactSheet sheet;
     int masked = 0;
@@ -199,6 +233,8 @@ class Redactor {
     copy_file_time(input, output);
 
     sheet_.merge(sheet);
+    files_.note_written(output);
+    summary_.extra_boxes += boxes;
     ++summary_.videos;
     summary_.frames += written.frames;
     summary_.masked_frames += masked;
@@ -212,14 +248,17 @@ class Redactor {
     }
   }
 
-  // An earlier run may have written what is now excluded.
-  static void withdraw(const fs::path& output) { fs::remove(output); }
+  // An earlier run may have written what is now left out.
+  static void withdraw(const fs::path& output) {
+    if (std::error_code absent; fs::is_regular_file(output, absent)) fs::remove(output);
+  }
 
   template <typename Work>
   void attempt(const std::string& name, const Work& work) {
     try {
       work();
     } catch (const Error& error) {
+      withdraw(files_.outputs.at(name));
       const std::scoped_lock lock(mutex_);
       summary_.failed.push_back({name, error.what()});
     }
@@ -251,9 +290,19 @@ class Redactor {
            "These models find no bodies, so a head whose face was missed stays open.");
     say_if(options_.style != MaskStyle::solid,
            "Blur and pixels leave colours and shapes by which a person may be known. The default mask leaves none.");
-    say_if(
-        !options_.keep.empty() && summary_.spared_frames == 0,
-        "Nobody was recognised surely enough to be kept. Give --keep a clearer photo, taken at about the same time.");
+    for (const std::string& who : options_.keep) {
+      if (lacked_models_ && named_faces_.contains(who)) {
+        summary_.notices.push_back(
+            std::format("--keep {}: stays hidden in videos and in new footage, as other models made the study ({}). "
+                        "Give those to --models.",
+                        who, study_->models()->name));
+      } else if (!found_.contains(who)) {
+        summary_.notices.push_back(
+            std::format("--keep {}: was never recognised surely enough to be kept. Try a clearer photo, taken at about "
+                        "the same time.",
+                        who));
+      }
+    }
     say_if(without_profile_ > 0,
            std::format("The colour profile of {} could not be carried over, so colours may shift.",
                        counted(without_profile_, "photo")));
@@ -261,14 +310,20 @@ class Redactor {
     say_if(strangers > 0, std::format("{} also holds {} that this run did not write or check.", files_.output.string(),
                                       counted(strangers, "file")));
     if (!study_) return;
-    const int unknown = std::ranges::count_if(
-        files_.inputs(), [&](const std::string& name) { return !study_->knows(files_.folder / name); });
+    if (!unplaced_.empty()) {
+      summary_.notices.push_back(std::format(
+          "The study's ranges on the clock cannot reach {} without a time or date, such as {}. If it lies in one, name "
+          "it to `egotrack exclude`.",
+          counted(unplaced_.size(), "recording"), unplaced_.front()));
+    }
+    const int unknown = files_.outputs.size() - known_files_;
     say_if(unknown > 0, std::format("The study does not know {}, so check that what it excludes is gone from them.",
                                     counted(unknown, "of the files", "of the files")));
   }
 
   RedactSummary conclude() {
     std::ranges::sort(summary_.failed, {}, &FailedFile::file);
+    if (summary_.frames == 0) withdraw(files_.sheet);
     if (summary_.frames == 0 && summary_.failed.empty())
       throw Error(std::format("{}: the study excludes all of it, so nothing was written.", options_.input.string()));
     if (summary_.frames == 0) {
@@ -277,6 +332,7 @@ class Redactor {
     }
     make_folder_of(files_.sheet);
     write_whole_photo(files_.sheet, {sheet_.picture()});
+    files_.note_written(files_.sheet);
     add_notices();
     summary_.output = files_.output;
     summary_.sheet = files_.sheet;
@@ -294,7 +350,14 @@ class Redactor {
   ClueFinder finder_;
   std::optional<StudyFacts> study_;
   std::optional<Recogniser> recogniser_;
-  std::vector<MeanFace> portraits_, named_faces_;
+  Portraits portraits_, named_faces_;
+  std::set<fs::path> excluded_stems_;  // Of photos.
+
+  // For the notices.
+  std::set<std::string> found_;        // Among those to keep.
+  bool lacked_models_ = false;         // The study's were needed to recognise someone.
+  std::vector<std::string> unplaced_;  // The first file of each recording that no range on the clock can reach.
+  int known_files_ = 0;
 
   std::mutex mutex_;  // For what follows, while photos are written side by side.
   ContactSheet sheet_;

@@ -12,7 +12,7 @@ namespace egotrack {
 
 struct RedactOptions {
   std::filesystem::path input, output;  // Two videos, two photos or two folders.
-  std::vector<std::string> keep;        // Photos, folders of photos, and names in the study.
+  std::vector<std::string> keep;        // Photos, folders of photos, and names or numbers in the study.
   std::filesystem::path study;          // For its names and its exclusions.
   std::filesystem::path boxes;          // A table of more places to mask.
   std::filesystem::path sheet;          // By default, beside the output.
@@ -33,6 +33,7 @@ struct RedactSummary {
   int photos = 0, videos = 0;
   int frames = 0, masked_frames = 0, spared_frames = 0, excluded_frames = 0;  // A photo is one frame.
   int videos_with_sound = 0;
+  int extra_boxes = 0;               // The rows of `boxes` that were masked.
   std::vector<FailedFile> failed;    // Not written.
   std::vector<FailedFile> partial;   // Videos of which only the readable frames are written.
   std::vector<std::string> skipped;  // Thumbnails, logs and whatever else is no photo or video. Not written.

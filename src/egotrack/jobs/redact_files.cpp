@@ -4,35 +4,48 @@
 
 #include <algorithm>
 #include <format>
+#include <fstream>
+#include <iterator>
 #include <ranges>
 #include <set>
 
 #include "egotrack/core/errors.h"
+#include "egotrack/jobs/footage.h"
 #include "egotrack/media/photo_files.h"
+#include "egotrack/media/photo_format.h"
 #include "egotrack/media/video.h"
 #include "egotrack/media/video_writer.h"
 #include "egotrack/media/whole_photo.h"
+#include "egotrack/models/model_files.h"
 
 namespace egotrack::redaction {
 namespace {
 
 namespace fs = std::filesystem;
 
-// With links followed, and no slash at the end.
-fs::path resolved(const fs::path& path) { return (fs::weakly_canonical(fs::absolute(path)) / "").parent_path(); }
+constexpr const char* kLedgerName = ".egotrack-redacted";
 
-bool holds(const fs::path& folder, const fs::path& path) {
-  return std::ranges::mismatch(folder, path).in1 == folder.end();
+// It follows links as find_photos() does, and to each folder once.
+void add_files_under(const fs::path& folder, std::set<fs::path>& visited, std::set<fs::path>& files) {
+  if (!visited.insert(resolved(folder)).second) return;
+  std::set<fs::path> deeper;
+  for (const auto& entry : fs::directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
+    std::error_code broken_link;
+    const bool hidden_link = entry.is_symlink(broken_link) && entry.path().filename().string().starts_with('.');
+    (entry.is_directory(broken_link) && !hidden_link ? deeper : files).insert(entry.path());
+  }
+  for (const fs::path& inner : deeper) add_files_under(inner, visited, files);
 }
 
-std::vector<fs::path> files_under(const fs::path& folder) {
-  std::vector<fs::path> files;
-  for (const auto& entry : fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
-    std::error_code broken_link;
-    if (!entry.is_directory(broken_link)) files.push_back(entry.path());
-  }
-  std::ranges::sort(files);
+std::set<fs::path> files_under(const fs::path& folder) {
+  std::set<fs::path> visited, files;
+  add_files_under(folder, visited, files);
   return files;
+}
+
+std::string fingerprint(const fs::path& file) {
+  constexpr std::size_t kHeadBytes = 1 << 16;
+  return sha256(std::to_string(FileStamp::of(file).bytes) + read_head(file, kHeadBytes));
 }
 
 fs::path with_writable_extension(fs::path file) {
@@ -43,6 +56,12 @@ fs::path with_writable_extension(fs::path file) {
   return file.replace_extension(".mp4");
 }
 
+bool is_photo(const fs::path& path) try {
+  return fs::is_regular_file(path) && !find_photos(path).files.empty();
+} catch (const Error&) {
+  return false;
+}
+
 void list_one_file(const RedactOptions& options, RedactFiles& files) {
   const std::string name = options.input.filename();
   files.folder = resolved(fs::absolute(options.input).parent_path());
@@ -50,6 +69,10 @@ void list_one_file(const RedactOptions& options, RedactFiles& files) {
   if (is_video(options.input)) {
     check_video_name(files.output);
     files.videos = {name};
+    for (const auto& entry : fs::directory_iterator(files.folder, fs::directory_options::skip_permission_denied)) {
+      if (entry.path().stem() == options.input.stem() && is_photo(entry.path()))
+        files.photos_beside.push_back(entry.path().filename());
+    }
   } else {
     files.streams = {find_photos(options.input).files};
     check_photo_name(files.output);
@@ -59,7 +82,7 @@ void list_one_file(const RedactOptions& options, RedactFiles& files) {
 
 void list_folder(const RedactOptions& options, RedactFiles& files) {
   const fs::path from = resolved(options.input), to = resolved(files.output);
-  if (holds(from, to) || holds(to, from)) {
+  if (lies_in(to, from) || lies_in(from, to)) {
     throw UsageError(std::format("-o {}: the output would be mixed with the originals in {}. Name a folder beside it.",
                                  files.output.string(), options.input.string()));
   }
@@ -109,7 +132,7 @@ void refuse_to_overwrite(const RedactOptions& options, const RedactFiles& files)
   for (const std::string& kept : options.keep) {
     std::error_code no_path;
     if (!fs::exists(kept, no_path)) continue;
-    for (const fs::path& photo : fs::is_directory(kept) ? files_under(kept) : std::vector<fs::path>{kept})
+    for (const fs::path& photo : fs::is_directory(kept) ? files_under(kept) : std::set<fs::path>{kept})
       used.insert(resolved(photo));
   }
   if (!options.boxes.empty()) used.insert(resolved(options.boxes));
@@ -122,6 +145,35 @@ void refuse_to_overwrite(const RedactOptions& options, const RedactFiles& files)
   claim(files.sheet, "--sheet");
 }
 
+// One file of a folder may be written again by itself, so the ledger of any folder above it counts.
+std::set<std::string> fingerprints_above(const RedactFiles& files) {
+  std::set<fs::path> folders;
+  for (const fs::path& target : files.targets()) {
+    fs::path folder = resolved(target).parent_path();
+    while (folders.insert(folder).second) folder = folder.parent_path();
+  }
+  folders.insert(files.ledger.parent_path());
+  std::set<std::string> fingerprints;
+  for (const fs::path& folder : folders) {
+    std::ifstream ledger(folder / kLedgerName);
+    fingerprints.insert(std::istream_iterator<std::string>(ledger), std::istream_iterator<std::string>());
+  }
+  return fingerprints;
+}
+
+// Another day's originals have the same names as this one's.
+void refuse_to_replace_others(const RedactFiles& files) {
+  const std::set<std::string> ours = fingerprints_above(files);
+  for (const fs::path& target : files.targets()) {
+    std::error_code absent;
+    if (!fs::is_regular_file(target, absent) || fs::is_empty(target, absent) || ours.contains(fingerprint(target)))
+      continue;
+    throw UsageError(
+        std::format("{} exists, and is not known as a copy that redact wrote. Remove it, or give another name to {}.",
+                    target.string(), target == files.sheet ? "--sheet" : "-o"));
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> RedactFiles::inputs() const {
@@ -129,11 +181,24 @@ std::vector<std::string> RedactFiles::inputs() const {
   return {names.begin(), names.end()};
 }
 
+std::vector<fs::path> RedactFiles::targets() const {
+  std::vector<fs::path> all;
+  std::ranges::copy(outputs | std::views::values, std::back_inserter(all));
+  all.push_back(sheet);
+  return all;
+}
+
+// If this fails, the next run refuses to replace the file, which harms nothing.
+void RedactFiles::note_written(const fs::path& file) const {
+  std::ofstream(ledger, std::ios::app) << fingerprint(file) + '\n';
+}
+
 int RedactFiles::count_strangers() const {
   if (!fs::is_directory(output)) return 0;
-  const auto names = outputs | std::views::values;
-  const std::set<fs::path> ours(names.begin(), names.end());
-  return std::ranges::count_if(files_under(output), [&](const fs::path& file) { return !ours.contains(file); });
+  std::set<fs::path> ours;
+  for (const fs::path& target : targets()) ours.insert(resolved(target));
+  return std::ranges::count_if(files_under(output),
+                               [&](const fs::path& file) { return !ours.contains(resolved(file)); });
 }
 
 RedactFiles list_files(const RedactOptions& options) {
@@ -144,7 +209,9 @@ RedactFiles list_files(const RedactOptions& options) {
   (fs::is_directory(options.input) ? list_folder : list_one_file)(options, files);
   files.sheet = options.sheet.empty() ? default_sheet(options, files.output) : options.sheet;
   check_photo_name(files.sheet);
+  files.ledger = resolved(files.output).parent_path() / kLedgerName;
   refuse_to_overwrite(options, files);
+  refuse_to_replace_others(files);
   return files;
 }
 

@@ -16,13 +16,19 @@ struct RedactFiles {
   std::vector<std::string> videos, skipped;
   std::map<std::string, std::filesystem::path> outputs;  // For each photo and video.
   std::filesystem::path output, sheet;
+  std::filesystem::path ledger;  // A fingerprint of each file that was written, by which a later run knows its own.
+  std::vector<std::string> photos_beside;  // If the input is one video, the photos of the same stem.
 
   std::vector<std::string> inputs() const;
+  // The outputs and the sheet.
+  std::vector<std::filesystem::path> targets() const;
+  // Lets a later run replace or remove the file.
+  void note_written(const std::filesystem::path& file) const;
   // The files in the output folder that this run does not write.
   int count_strangers() const;
 };
 
-// Throws UsageError if anything that is read could be overwritten.
+// Throws UsageError if anything but an earlier run's output could be overwritten.
 RedactFiles list_files(const RedactOptions& options);
 
 }  // namespace egotrack::redaction

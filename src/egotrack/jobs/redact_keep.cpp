@@ -103,8 +103,8 @@ Observation Recogniser::observe(const Picture& picture, const Moment& moment) co
   return observer_.observe(picture, std::move(faces));
 }
 
-KeptFaces Recogniser::find(std::span<const MeanFace> persons, const Recording& recording,
-                           std::span<const Moment> moments, const Progress& progress) const {
+KeptPeople Recogniser::find(const Portraits& portraits, const Recording& recording, std::span<const Moment> moments,
+                            const Progress& progress) const {
   const std::vector<int> examined = frames_to_examine(moments);
   if (examined.empty()) return {};
   const ChosenFrames frames(recording, examined);
@@ -128,11 +128,12 @@ KeptFaces Recogniser::find(std::span<const MeanFace> persons, const Recording& r
   const std::vector<Track> tracks = track_faces(observations, find_events(sampled, observations), frames,
                                                 observer_.detector(), face_options(), means, progress)
                                         .tracks;
-  KeptFaces found, kept;
-  for (int i = 0; i < count; ++i) found[i];
-  for (const MeanFace& person : persons)
-    add_kept_faces(recognise(person, tracks, observations, least_cosine_), tracks, observations, found);
-  for (auto& [i, faces] : found) kept[examined[i]] = std::move(faces);
+  KeptPeople found, kept;
+  for (const auto& [who, face] : portraits)
+    add_kept_faces(recognise(face, tracks, observations, least_cosine_), tracks, observations, found[who]);
+  for (auto& [who, faces] : found) {
+    for (int i = 0; i < count; ++i) kept[who][examined[i]] = std::move(faces[i]);
+  }
   return kept;
 }
 

@@ -21,8 +21,8 @@ class Recogniser {
   // The one face of a photo, or of each photo in a folder. Throws Error unless it is clear whose photo it is.
   std::vector<MeanFace> read_portraits(const std::filesystem::path& path) const;
 
-  KeptFaces find(std::span<const MeanFace> persons, const Recording& recording, std::span<const Moment> moments,
-                 const Progress& progress) const;
+  KeptPeople find(const Portraits& portraits, const Recording& recording, std::span<const Moment> moments,
+                  const Progress& progress) const;
 
  private:
   MeanFace read_portrait(const std::filesystem::path& file) const;

@@ -3,27 +3,43 @@
 #include <strings.h>
 
 #include <algorithm>
+#include <cmath>
 #include <format>
 
 #include "egotrack/core/errors.h"
+#include "egotrack/jobs/erase.h"
 #include "egotrack/jobs/exclusion_rules.h"
+#include "egotrack/jobs/footage.h"
 
 namespace egotrack::redaction {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<Person> persons_called(const std::string& name, std::vector<Person> persons, const fs::path& study) {
-  // Another letter case will do, but only where nobody has just this name.
-  const bool exact = std::ranges::count(persons, name, &Person::name) > 0;
-  std::erase_if(persons, [&](const Person& person) {
-    return person.name.empty() || (exact ? person.name != name : ::strcasecmp(person.name.c_str(), name.c_str()) != 0);
-  });
-  if (persons.empty()) {
-    throw UsageError(std::format("--keep {}: no file has this name, and nobody in {}. `egotrack people {}` lists them.",
-                                 name, study.string(), study.string()));
+// A number, or else a name, or else a name in another letter case.
+std::vector<Person> persons_called(const std::string& word, std::span<const Person> persons) {
+  std::vector<Person> numbered, named, nearly_named;
+  for (const Person& person : persons) {
+    if (std::to_string(person.number) == word) numbered.push_back(person);
+    if (!word.empty() && ::strcasecmp(person.name.c_str(), word.c_str()) == 0)
+      (person.name == word ? named : nearly_named).push_back(person);
   }
-  return persons;
+  return !numbered.empty() ? numbered : !named.empty() ? named : nearly_named;
+}
+
+int count_files(const Recording& recording) { return recording.medium == Medium::photos ? recording.frames.size() : 1; }
+
+// Whether two files were taken at one moment. Nothing unless both tell when.
+std::optional<bool> taken_together(const Frame& a, const Frame& b) {
+  constexpr double kZoneStepS = 900, kSameS = 1e-3;
+  const auto both = [&](auto... sources) {
+    return ((a.time_source == sources) || ...) && ((b.time_source == sources) || ...);
+  };
+  if (both(TimeSource::exif, TimeSource::name)) return std::abs(a.time_s - b.time_s) < kSameS;
+  // A video's start rests on the computer's time zone.
+  if (both(TimeSource::video, TimeSource::elapsed))
+    return std::abs(std::remainder(a.time_s - b.time_s, kZoneStepS)) < kSameS;
+  return std::nullopt;
 }
 
 KeptFaces faces_of(std::span<const Person> persons, const Analysis& analysis, int recording) {
@@ -45,40 +61,136 @@ KeptFaces faces_of(std::span<const Person> persons, const Analysis& analysis, in
   return kept;
 }
 
+MeanFace face_of(const Person& person, std::span<const Analysis> analyses) {
+  MeanFace known;
+  std::vector<float>& sum = known.direction;
+  for (const TrackRef& ref : person.tracks) {
+    const Analysis& analysis = analyses[ref.recording];
+    const MeanFace mean = confident_face(analysis.tracks[ref.track].sightings, analysis.observations);
+    known.best_quality = std::max(known.best_quality, mean.best_quality);
+    sum.resize(std::max(sum.size(), mean.direction.size()));
+    for (std::size_t i = 0; i < mean.direction.size(); ++i) sum[i] += mean.trust / (mean.trust + 1) * mean.direction[i];
+  }
+  return normalise(sum) > 0 ? known : MeanFace{};
+}
+
 }  // namespace
 
-StudyFacts::StudyFacts(const fs::path& folder, std::span<const std::string> kept_names) {
+StudyFacts::StudyFacts(const fs::path& folder, std::span<const std::string> keep) {
   const Study study = Study::open_to_read(folder);
-  analyses_ = study.analyses(kept_names.empty() ? Vectors::none : Vectors::faces);
+  refuse_if_stripped(study, folder);
+  for (const std::string& word : keep) {
+    std::vector<Person> persons = persons_called(word, study.linking().persons);
+    std::error_code no_path;
+    const bool is_path = fs::exists(word, no_path);
+    if (is_path && !persons.empty()) {
+      throw UsageError(
+          std::format("--keep {0}: is both someone in {1} and a file or folder here. Write ./{0} for the "
+                      "photos. For the person, give their number or run this in another folder.",
+                      word, folder.string()));
+    }
+    if (is_path) continue;
+    if (persons.empty()) {
+      throw UsageError(
+          std::format("--keep {0}: no file has this name, and nobody in {1}. `egotrack people {1}` lists them.", word,
+                      folder.string()));
+    }
+    kept_persons_[word] = std::move(persons);
+  }
+  analyses_ = study.analyses(kept_persons_.empty() ? Vectors::none : Vectors::faces);
   models_ = study.models();
   exclusions_ = exclusions_of(study);
-  for (const std::string& name : kept_names)
-    std::ranges::copy(persons_called(name, study.linking().persons, folder), std::back_inserter(kept_persons_));
 
   for (int recording = 0; const RecordingId id : study.tracked_recordings()) {
-    const Footage footage = study.footage(id);
-    const int files = footage.recording.medium == Medium::photos ? footage.recording.frames.size() : 1;
-    for (int frame = 0; frame < files; ++frame) {
+    const Footage& footage = footage_.emplace_back(study.footage(id));
+    for (int frame = 0; frame < count_files(footage.recording); ++frame) {
       const fs::path file = footage.recording.folder / footage.recording.frames[frame].file;
-      by_path_[file] = {recording, frame};
+      by_path_.emplace(file, Origin{recording, frame});
       by_name_and_size_.emplace(std::pair(file.filename(), footage.stamps[frame].bytes), Origin{recording, frame});
     }
-    kept_faces_.push_back(faces_of(kept_persons_, analyses_[recording], recording));
+    KeptPeople& kept = kept_faces_.emplace_back();
+    for (const auto& [who, persons] : kept_persons_) kept[who] = faces_of(persons, analyses_[recording], recording);
     ++recording;
   }
 }
 
-std::optional<StudyFacts::Origin> StudyFacts::find(const fs::path& file) const {
-  if (const auto same = by_path_.find(file); same != by_path_.end()) return same->second;
-  const auto [begin, end] = by_name_and_size_.equal_range({file.filename(), FileStamp::of(file).bytes});
-  return std::distance(begin, end) == 1 ? std::optional(begin->second) : std::nullopt;
+// A path proves nothing, as the next card has the same names. It only chooses between copies.
+std::optional<StudyFacts::Origin> StudyFacts::find(const Recording& recording, int frame) const {
+  const fs::path file = recording.folder / recording.frames[frame].file;
+  const FileStamp stamp = FileStamp::of(file);
+  std::vector<Origin> anywhere, here;
+  for (auto [entry, end] = by_name_and_size_.equal_range({file.filename(), stamp.bytes}); entry != end; ++entry) {
+    const Origin at = entry->second;
+    const Footage& footage = footage_[at.recording];
+    const Frame& known = footage.recording.frames[at.frame];
+    if (!taken_together(known, recording.frames[frame]).value_or(footage.stamps[at.frame] == stamp)) continue;
+    anywhere.push_back(at);
+    if (footage.recording.folder / known.file == file) here.push_back(at);
+  }
+  const std::vector<Origin>& found = here.empty() ? anywhere : here;
+  return found.size() == 1 ? std::optional(found[0]) : std::nullopt;
+}
+
+bool StudyFacts::is_withdrawn(Origin at) const {
+  return analyses_[at.recording].observations[at.frame].condition == Condition::excluded;
+}
+
+// To leave a frame out takes less proof than to spare a face: the path will do, unless the file is of another moment.
+bool StudyFacts::is_withdrawn_and_edited(const Recording& recording, int frame) const {
+  const int first = recording.medium == Medium::photos ? frame : 0;
+  const Frame& start = recording.frames[first];
+  for (auto [entry, end] = by_path_.equal_range(recording.folder / start.file); entry != end; ++entry) {
+    const auto [known, known_first] = entry->second;
+    const std::vector<Frame>& frames = footage_[known].recording.frames;
+    const int same = known_first + frame - first;
+    if (same < std::ssize(frames) && is_withdrawn({known, same}) &&
+        taken_together(frames[known_first], start).value_or(true))
+      return true;
+  }
+  return false;
+}
+
+int StudyFacts::count_known(const Recording& recording) const {
+  int known = 0;
+  for (int frame = 0; frame < count_files(recording); ++frame) known += find(recording, frame).has_value();
+  return known;
+}
+
+bool StudyFacts::has_footage_at(const fs::path& file) const { return by_path_.contains(resolved(file)); }
+
+Recording StudyFacts::on_its_clock(Recording video) const {
+  const std::optional<Origin> at = find(video, 0);
+  if (!at) return video;
+  const Recording& known = footage_[at->recording].recording;
+  if (known.frames.size() != video.frames.size()) return video;
+  video.medium = known.medium;
+  for (std::size_t i = 0; i < video.frames.size(); ++i) video.frames[i].time_s = known.frames[i].time_s;
+  return video;
+}
+
+bool StudyFacts::cannot_place(const Recording& recording) const {
+  const bool has_clock = recording.timed() && recording.frames.front().time_source != TimeSource::elapsed;
+  return std::ranges::any_of(exclusions_, [&](const Exclusion& rule) {
+    return rule.kind != Exclusion::Kind::file &&
+           !(has_clock && (recording.dated || rule.kind == Exclusion::Kind::daily));
+  });
+}
+
+std::set<fs::path> StudyFacts::deleted_stems() const {
+  std::set<fs::path> stems;
+  for (const auto& [file, at] : by_path_) {
+    std::error_code unreadable;
+    if (footage_[at.recording].recording.medium == Medium::photos && is_withdrawn(at) && !fs::exists(file, unreadable))
+      stems.insert(fs::path(file).replace_extension());
+  }
+  return stems;
 }
 
 std::vector<std::optional<StudyFacts::Origin>> StudyFacts::origins(const Recording& recording) const {
   std::vector<std::optional<Origin>> origins;
-  for (const Frame& frame : recording.frames) {
+  while (origins.size() < recording.frames.size()) {
     const bool starts_file = recording.medium == Medium::photos || origins.empty();
-    std::optional<Origin> origin = starts_file ? find(recording.folder / frame.file) : origins.back();
+    std::optional<Origin> origin = starts_file ? find(recording, origins.size()) : origins.back();
     if (origin && !starts_file && ++origin->frame == analyses_[origin->recording].observations.size()) origin.reset();
     origins.push_back(origin);
   }
@@ -88,7 +200,7 @@ std::vector<std::optional<StudyFacts::Origin>> StudyFacts::origins(const Recordi
 std::vector<bool> StudyFacts::excluded(const Recording& recording) const {
   std::vector<bool> excluded;
   for (const std::optional<Origin>& at : origins(recording))
-    excluded.push_back(at && analyses_[at->recording].observations[at->frame].condition == Condition::excluded);
+    excluded.push_back(at ? is_withdrawn(*at) : is_withdrawn_and_edited(recording, excluded.size()));
 
   Footage footage{.recording = recording};
   for (const Frame& frame : recording.frames) {
@@ -99,40 +211,38 @@ std::vector<bool> StudyFacts::excluded(const Recording& recording) const {
   return excluded;
 }
 
-KeptFaces StudyFacts::kept_faces(const Recording& photos) const {
-  KeptFaces kept;
+KeptPeople StudyFacts::kept_faces(const Recording& photos) const {
+  KeptPeople kept;
   for (int frame = 0; const std::optional<Origin>& at : origins(photos)) {
-    std::vector<KeptFace>& faces = kept[frame++];
-    if (at && kept_faces_[at->recording].contains(at->frame)) faces = kept_faces_[at->recording].at(at->frame);
+    for (const auto& [who, persons] : kept_persons_) {
+      std::vector<KeptFace>& faces = kept[who][frame];
+      if (!at) continue;
+      const KeptFaces& known = kept_faces_[at->recording].at(who);
+      if (known.contains(at->frame)) faces = known.at(at->frame);
+    }
+    ++frame;
   }
   return kept;
 }
 
-void StudyFacts::confirm(const Recording& video, KeptFaces& recognised) const {
-  const KeptFaces places = kept_faces(video);
-  for (auto& [frame, faces] : recognised) {
-    std::erase_if(faces, [&](const KeptFace& face) {
-      return std::ranges::none_of(places.at(frame),
-                                  [&](const KeptFace& at) { return share_in(face.box, at.box) > 0.5; });
-    });
+void StudyFacts::confirm(const Recording& video, KeptPeople& recognised) const {
+  const KeptPeople places = kept_faces(video);
+  for (auto& [who, frames] : recognised) {
+    for (auto& [frame, faces] : frames) {
+      std::erase_if(faces, [&](const KeptFace& face) {
+        return std::ranges::none_of(places.at(who).at(frame),
+                                    [&](const KeptFace& at) { return share_in(face.box, at.box) > 0.5; });
+      });
+    }
   }
 }
 
-std::vector<MeanFace> StudyFacts::known_faces(const ModelSet& models) const {
-  std::vector<MeanFace> faces;
-  if (!models_ || !models.continues(*models_)) return faces;
-  for (const Person& person : kept_persons_) {
-    MeanFace known;
-    std::vector<float>& sum = known.direction;
-    for (const TrackRef& ref : person.tracks) {
-      const Analysis& analysis = analyses_[ref.recording];
-      const MeanFace mean = confident_face(analysis.tracks[ref.track].sightings, analysis.observations);
-      known.best_quality = std::max(known.best_quality, mean.best_quality);
-      sum.resize(std::max(sum.size(), mean.direction.size()));
-      for (std::size_t i = 0; i < mean.direction.size(); ++i)
-        sum[i] += mean.trust / (mean.trust + 1) * mean.direction[i];
+Portraits StudyFacts::known_faces() const {
+  Portraits faces;
+  for (const auto& [who, persons] : kept_persons_) {
+    for (const Person& person : persons) {
+      if (MeanFace face = face_of(person, analyses_); !face.direction.empty()) faces.emplace(who, std::move(face));
     }
-    if (normalise(sum) > 0) faces.push_back(std::move(known));
   }
   return faces;
 }

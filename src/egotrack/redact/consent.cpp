@@ -12,6 +12,9 @@ constexpr float kConfident = 0.5F;
 // -1 if either face is unknown.
 double cosine(std::span<const float> a, std::span<const float> b) { return a.empty() || b.empty() ? -1 : dot(a, b); }
 
+// Confidence comes from other photos, so such a track has none, however clear its face.
+bool is_lone(const Track& track) { return track.sightings.size() == 1; }
+
 // For each frame, the other people who are about but not surely seen in it: a face there may be one of theirs.
 std::vector<std::vector<int>> unaccounted(std::span<const int> own, std::span<const Track> tracks, int frames) {
   constexpr int kNearFrames = 2;
@@ -45,22 +48,26 @@ std::vector<int> recognise(const MeanFace& person, std::span<const Track> tracks
   std::vector<MeanFace> faces;
   std::multimap<double, int, std::greater<>> by_likeness;
   for (int track = 0; track < tracks.size(); ++track) {
-    faces.push_back(confident_face(tracks[track].sightings, observations));
+    faces.push_back((is_lone(tracks[track]) ? mean_face : confident_face)(tracks[track].sightings, observations));
     by_likeness.emplace(cosine(faces.back().direction, person.direction), track);
   }
 
   std::vector<int> own;
+  const MeanFace* best = nullptr;
   std::set<int> frames_taken;  // Nobody is twice in a picture.
   for (const auto& [likeness, track] : by_likeness) {
     const std::vector<Sighting>& sightings = tracks[track].sightings;
     // Dark and blurred faces of different people look alike.
     const double needed = least_cosine + kDarkDoubt * (1 - person.best_quality) * (1 - faces[track].best_quality);
-    // The best track is a second portrait, and one in the recording's own light.
-    const bool seen_again = !own.empty() && likeness >= needed / 2 &&
-                            cosine(faces[track].direction, faces[own[0]].direction) >= needed + kSeenAgainDoubt;
+    // The best track is a second portrait, and one in the recording's own light. A single face is too little for that,
+    // on either side.
+    const bool lone = is_lone(tracks[track]);
+    const bool seen_again = best && !lone && likeness >= needed / 2 &&
+                            cosine(faces[track].direction, best->direction) >= needed + kSeenAgainDoubt;
     const auto is_taken = [&](const Sighting& sighting) { return frames_taken.contains(sighting.frame); };
     if (!(likeness >= needed || seen_again) || std::ranges::any_of(sightings, is_taken)) continue;
     own.push_back(track);
+    if (!best && !lone) best = &faces[track];
     for (const Sighting& sighting : sightings) frames_taken.insert(sighting.frame);
   }
   return own;
@@ -72,7 +79,8 @@ void add_kept_faces(std::span<const int> own, std::span<const Track> tracks, std
   if (own.empty()) return;
   std::vector<Sighting> sightings;
   for (const int track : own) std::ranges::copy(tracks[track].sightings, std::back_inserter(sightings));
-  const MeanFace person = confident_face(sightings, observations);
+  const bool only_lone = std::ranges::all_of(own, [&](int track) { return is_lone(tracks[track]); });
+  const MeanFace person = (only_lone ? mean_face : confident_face)(sightings, observations);
   const std::vector<std::vector<int>> rivals = unaccounted(own, tracks, observations.size());
   std::vector<MeanFace> faces;
   faces.reserve(tracks.size());

@@ -1,12 +1,18 @@
 #pragma once
 
+#include <map>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "egotrack/bags/mean_face.h"
 #include "egotrack/redact/plan.h"
 
 namespace egotrack::redaction {
+
+// Both are by the word with which the user asked for someone.
+using Portraits = std::multimap<std::string, MeanFace>;
+using KeptPeople = std::map<std::string, KeptFaces>;
 
 // The indices of the tracks that are surely of the person with this face. `least_cosine` is what makes one sure.
 std::vector<int> recognise(const MeanFace& person, std::span<const Track> tracks,

@@ -20,21 +20,36 @@ struct Header {
   Column file, first_frame, last_frame, start_s, end_s;
 };
 
+// A column that was passed over, such as end_frame, would leave its frames open.
+void refuse_unknown_columns(const Header& header, const TextRow& row, const fs::path& file) {
+  const std::vector<Column> known{header.left,        header.top,        header.width,   header.height, header.file,
+                                  header.first_frame, header.last_frame, header.start_s, header.end_s};
+  for (int column = 0; column < std::ssize(row.cells); ++column) {
+    if (row[column].empty() || std::ranges::count(known, Column(column)) > 0) continue;
+    throw error_at(file, row.line,
+                   std::format("the column \"{:.40}\" is unknown or repeated. Use only file, frame, last_frame, "
+                               "start_s, end_s, left, top, width and height.",
+                               row[column]));
+  }
+}
+
 Header find_header(const TextTable& table, const fs::path& file) {
   for (const TextRow& row : table.opening()) {
     const Column left = row.column({"left", "x"}), top = row.column({"top", "y"});
     const Column width = row.column({"width", "w"}), height = row.column({"height", "h"});
     if (!left || !top || !width || !height) continue;
-    return {row.line,
-            *left,
-            *top,
-            *width,
-            *height,
-            row.column({"file", "photo", "video", "filename"}),
-            row.column({"frame", "firstframe"}),
-            row.column({"lastframe"}),
-            row.column({"starts", "start"}),
-            row.column({"ends", "end"})};
+    const Header header{row.line,
+                        *left,
+                        *top,
+                        *width,
+                        *height,
+                        row.column({"file", "photo", "video", "filename"}),
+                        row.column({"frame", "firstframe"}),
+                        row.column({"lastframe"}),
+                        row.column({"starts", "start"}),
+                        row.column({"ends", "end"})};
+    refuse_unknown_columns(header, row, file);
+    return header;
   }
   throw Error(std::format("{}: lacks a column. Give it the header file,frame,last_frame,left,top,width,height.",
                           file.string()));
@@ -116,10 +131,10 @@ ExtraBoxes::ExtraBoxes(fs::path file, std::span<const std::string> inputs) : fil
   });
 }
 
-void ExtraBoxes::add_masks(const std::string& input, std::span<const Frame> frames, std::span<const Moment> moments,
-                           std::span<std::vector<Mask>> masks) const {
+int ExtraBoxes::add_masks(const std::string& input, std::span<const Frame> frames, std::span<const Moment> moments,
+                          std::span<std::vector<Mask>> masks) const {
   const auto usable = std::ranges::find(moments, Condition::usable, &Moment::condition);
-  if (usable == moments.end()) return;
+  if (usable == moments.end()) return 0;
   const cv::Size size = usable->size;
   const int count = frames.size();
   const double length_s = frames.back().time_s - frames.front().time_s;
@@ -144,6 +159,7 @@ void ExtraBoxes::add_masks(const std::string& input, std::span<const Frame> fram
     }
     for (int frame = first; frame <= last; ++frame) masks[frame - 1].push_back({row.box});
   }
+  return rows_.count(input);
 }
 
 }  // namespace egotrack::redaction

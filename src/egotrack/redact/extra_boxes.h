@@ -19,9 +19,10 @@ class ExtraBoxes {
   // `inputs` are the paths, relative to the input folder, that rows may name.
   ExtraBoxes(std::filesystem::path file, std::span<const std::string> inputs);
 
-  // Adds the masks for `input`, whose frames these are. Times count from the first of them.
-  void add_masks(const std::string& input, std::span<const Frame> frames, std::span<const Moment> moments,
-                 std::span<std::vector<Mask>> masks) const;
+  // Adds the masks for `input`, whose frames these are. Times count from the first of them. Returns the number of
+  // boxes.
+  int add_masks(const std::string& input, std::span<const Frame> frames, std::span<const Moment> moments,
+                std::span<std::vector<Mask>> masks) const;
 
  private:
   struct Span {
