@@ -66,11 +66,13 @@ def labelled_faces(folder: Path, with_ignored: bool = False) -> list[Face]:
     return [face(int(r[0]) - 1, int(r[1]), r[2] - 1, r[3] - 1, r[4], r[5]) for r in table if r[6] or with_ignored]
 
 
-def masked(output: Pixels) -> Pixels:
+def masked(output: Pixels, patch: int = 5) -> Pixels:
     """The pixels that have the mask's colour, in patches and not by chance."""
     grey = np.array_equal(output[..., 0], output[..., 2])
     colour, slack = (np.array(MASK_GREY), 3) if grey else (np.array(MASK_BGR), 24)
-    return cv2.morphologyEx(cv2.inRange(output, colour - slack, colour + slack), cv2.MORPH_OPEN, np.ones((5, 5)))
+    return cv2.morphologyEx(
+        cv2.inRange(output, colour - slack, colour + slack), cv2.MORPH_OPEN, np.ones((patch, patch))
+    )
 
 
 class Outcome(NamedTuple):
@@ -91,7 +93,8 @@ def redact(folder: Path, scratch: Path, *options: object) -> Outcome:
         mask = masked(after)
         shares |= {face: face.part_of(mask).mean() / 255 for face in faces[frame] if face.part_of(mask).size}
         areas.append(cv2.countNonZero(mask) / mask.size)
-        outside = cv2.bitwise_not(cv2.dilate(mask, np.ones((9, 9))))  # A mask's rim has a mixed colour.
+        # A mask's rim has a mixed colour, and one that enters the picture is at first a sliver.
+        outside = cv2.bitwise_not(cv2.dilate(masked(after, patch=1), np.ones((9, 9))))
         if count := cv2.countNonZero(outside):
             psnrs.append(10 * np.log10(255**2 * 3 * count / (cv2.norm(before, after, cv2.NORM_L2SQR, outside) + 1)))
     return Outcome(shares, float(np.mean(areas)), float(min(psnrs)))
