@@ -70,9 +70,8 @@ def masked(output: Pixels, patch: int = 5) -> Pixels:
     """The pixels that have the mask's colour, in patches and not by chance."""
     grey = np.array_equal(output[..., 0], output[..., 2])
     colour, slack = (np.array(MASK_GREY), 3) if grey else (np.array(MASK_BGR), 24)
-    return cv2.morphologyEx(
-        cv2.inRange(output, colour - slack, colour + slack), cv2.MORPH_OPEN, np.ones((patch, patch))
-    )
+    near = cv2.inRange(output, colour - slack, colour + slack)
+    return np.asarray(cv2.morphologyEx(near, cv2.MORPH_OPEN, np.ones((patch, patch))))
 
 
 class Outcome(NamedTuple):
@@ -88,7 +87,8 @@ def redact(folder: Path, scratch: Path, *options: object) -> Outcome:
     faces = defaultdict(list)
     for face in labelled_faces(folder, with_ignored=True):
         faces[face.frame].append(face)
-    shares, areas, psnrs = {}, [], []
+    shares: dict[Face, float] = {}
+    areas, psnrs = [], []
     for frame, (before, after) in enumerate(zip(pictures(source), pictures(output), strict=True)):
         mask = masked(after)
         shares |= {face: face.part_of(mask).mean() / 255 for face in faces[frame] if face.part_of(mask).size}
