@@ -116,9 +116,10 @@ TEST_F(Outputs, AnEncounterCrossesEventsAndMidnight) {
   night.observations[4].condition = Condition::unusable;
   add_track(1, {1, 4});
   add_track(1, {6, 9}, 1);
-  EXPECT_EQ(rows(write_encounters),
-            R"(1,companion,1,"day","1.jpg","8.jpg",2025-03-03,23:58:30,2025-03-04,00:02:30,4.000,3.000,3.500,8,6,2,9,NA,NA)"
-            "\n");
+  EXPECT_EQ(
+      rows(write_encounters),
+      R"(1,companion,1,"day","1.jpg","8.jpg",2025-03-03,23:58:30,2025-03-04,00:02:30,4.000,3.000,3.500,8,6,2,9,NA,NA)"
+      "\n");
   EXPECT_EQ(rows(write_people), "1,companion,2,\"2025-03-03;2025-03-04\",\"day\",1,4.000,3.000,6,0,\"\",NA,NA\n");
 }
 
