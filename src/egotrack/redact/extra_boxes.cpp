@@ -105,11 +105,12 @@ ExtraBoxes::ExtraBoxes(fs::path file, std::span<const std::string> inputs) : fil
       if (const auto value = table.number(row[column])) return *value;
       throw error_at(file_, row.line, std::format("\"{:.40}\" is not a number. Correct it.", row[column]));
     };
-    // One end alone is that one moment, and neither is the whole file.
+    // A start alone is that one moment, and neither end is the whole file.
     const auto span = [&](Column first, Column last) {
       const bool starts = first && !row[*first].empty(), ends = last && !row[*last].empty();
       if (!starts && !ends) return Span{};
-      const Span given{number(starts ? *first : *last), number(ends ? *last : *first)};
+      if (!starts) throw error_at(file_, row.line, "the box has an end and no start. Give it both.");
+      const Span given{number(*first), number(ends ? *last : *first)};
       if (given.last < given.first) throw error_at(file_, row.line, "the box ends before it starts. Swap the two.");
       return given;
     };
