@@ -24,6 +24,8 @@ constexpr double kCovering = 0.3, kMostlyOne = 0.5;  // Overlaps of two people's
 constexpr double kSmoothCredit = 0.6;
 constexpr double kSmallestSide = 4;
 constexpr double kMaxDoubtS = 1, kSettlingS = 5, kFreshlyLostS = 3, kMaxTangleS = 4, kLongAwayS = 8;
+constexpr double kMaxUndetectedS = 2;
+constexpr int kOftenDetected = 6;
 constexpr int kMaxLooks = 4;  // At other people, in one frame.
 
 constexpr Pace kAlarmedCheck{0.09, 2}, kCheck{0.19, 2}, kCalmCheck{0.3, 3}, kBackwardCheck{0.12, 2};
@@ -211,10 +213,22 @@ class Neural : public Learner {
       if (auto place = take_up(*better)) return *place;
 
     weigh_doubts(seen);
-    if (probation_ && probation_->failed()) return lose(match.box);
+    if ((probation_ && probation_->failed()) || has_slid_off(seen, match.confidence)) return lose(match.box);
     if (likeness_ >= needed_to_keep(seen, match.confidence)) return confirm(match.box, seen);
     const bool may_be = (likeness_ > kUnlike || !seen.whole) && (seen.detected || match.confidence > kFaint);
     return may_be && view_.elapsed_s - recognised_s_ < kMaxDoubtS ? report(match.box, false) : lose(match.box);
+  }
+
+  // In coloured light a wall can match the clothes, so the memory alone must not hold a box that the detector used to
+  // find and that VitTrack is unsure of.
+  bool has_slid_off(const Closely& seen, float confidence) {
+    if (seen.detected && seen.detected->score >= kWeakDetection) {
+      detected_s_ = view_.elapsed_s;
+      ++detections_;
+    }
+    slid_off_ =
+        detections_ >= kOftenDetected && view_.elapsed_s - detected_s_ > kMaxUndetectedS && confidence < kSteady;
+    return slid_off_;
   }
 
   void weigh_doubts(const Closely& seen) {
@@ -290,6 +304,7 @@ class Neural : public Learner {
     const Detection* closer = detection_at(around, find.look.box, kSameIou);
     if (closer && iou(closer->box, find.look.box) < kSameCropIou) find = examine(*closer);
     if (find.likeness < (closer || detection_rate_ < kSeldom ? kPlausible : kCertain)) return {};
+    if (slid_off_ && !(closer && closer->score >= kFairDetection)) return {};
     const Box box = closer ? closer->box : find.look.box;
     const VitTrack::Pattern pattern = closer ? VitTrack::pattern_of(picture(), box) : pattern_;
 
@@ -356,6 +371,9 @@ class Neural : public Learner {
   double trusted_s_ = 0;       // When it was last recognised and not on probation.
   cv::Size2d clear_size_;      // When it was last seen whole.
   double detection_rate_ = 0;  // The share of recent checks at which the detector found the target.
+  double detected_s_ = 0;
+  int detections_ = 0;
+  bool slid_off_ = false;  // Only the detector can then find it again.
   // When someone was last in front of the target, if it is still open which of the two is being followed.
   std::optional<double> tangled_s_;
   std::optional<Lesson> lesson_;

@@ -73,7 +73,8 @@ TEST(Plan, CoversAFaceInEachCornerRightToTheEdge) {
 
 TEST(Plan, NeverTakesMaskFromTheNeighbourOfAKeptFace) {
   const Box kept{200, 200, 60, 80};
-  for (double left = 215; left < 330; left += 5) {
+  for (int step = 0; step < 23; ++step) {
+    const double left = 215 + 5 * step;
     const Box neighbour{left + 10, 205, 60, 80};
     for (const Clue& clue : {sure(neighbour), Clue{neighbour, Part::face, 0.5F, 0.2F}}) {
       std::vector<Moment> moments = video(1);

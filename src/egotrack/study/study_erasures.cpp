@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 #include <format>
+#include <ranges>
 
 #include "egotrack/people/agreement.h"
 #include "egotrack/study/sql.h"
@@ -35,8 +36,8 @@ void erase_detections(SQLite::Database& database, std::string_view table, std::s
         std::format("UPDATE sightings SET {0} = {0} - 1 WHERE frame = ?1 AND {0} > ?2", column)}) {
     steps.emplace_back(database, text.c_str());
   }
-  for (auto item = items.rbegin(); item != items.rend(); ++item) {
-    for (Sql& step : steps) step.run(frames[item->first], item->second);
+  for (const auto& [frame, index] : std::views::reverse(items)) {
+    for (Sql& step : steps) step.run(frames[frame], index);
   }
 }
 
