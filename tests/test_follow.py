@@ -196,6 +196,15 @@ def test_the_standard_models_follow_with_the_neural_learner(egotrack, glimpse, s
     assert "other models" in egotrack.refusal(*request, "--models", "bundled", status=2)
 
 
+def test_on_orange_stairs_the_box_lets_go_and_the_man_is_found_below(egotrack, shared, tmp_path):
+    video = shared / "data" / "video" / "ego-egolife-follow" / "video.mp4"
+    start = ["--box", "18.3,60,307.4,606.5", "--at", 38.3]
+    egotrack("follow", video, *start, "--models", shared / "models", "-o", tmp_path / "study")
+    [boxes] = exported(egotrack, tmp_path / "study").values()
+    assert max(boxes[frame][2] for frame in boxes if frame in range(1500, 1720)) < 400
+    assert iou(boxes[1799], [374, 291, 197, 384]) > 0.5
+
+
 def test_a_figure_without_a_clear_face_is_found_by_its_clothes(egotrack, shared, tmp_path):
     videos, clip, photo = shared / "data" / "video", tmp_path / "runners.mp4", tmp_path / "runner.jpg"
     source = ["ffmpeg", "-v", "error", "-i", videos / "one-otb-jogging2" / "video.mp4"]
