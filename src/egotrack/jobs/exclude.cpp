@@ -228,11 +228,10 @@ std::vector<std::string> exclusion_notices(const Study& study) {
   if (!has(Exclusion::Kind::dated) && !has(Exclusion::Kind::daily)) return notices;
   for (const RecordingEntry& entry : study.recordings()) {
     const Recording recording = study.footage(entry.id).recording;
-    const bool has_clock = recording.timed() && recording.frames.front().time_source != TimeSource::elapsed;
-    if (has_clock && (recording.dated || !has(Exclusion::Kind::dated))) continue;
+    if (recording.has_clock() && (recording.dated || !has(Exclusion::Kind::dated))) continue;
     notices.push_back(
         std::format("{} does not tell {}, so no range with one withdraws any of it. Name it to `egotrack exclude`.",
-                    entry.name, has_clock ? "its date" : "the time of day"));
+                    entry.name, recording.has_clock() ? "its date" : "the time of day"));
   }
   return notices;
 }

@@ -169,10 +169,9 @@ Recording StudyFacts::on_its_clock(Recording video) const {
 }
 
 bool StudyFacts::cannot_place(const Recording& recording) const {
-  const bool has_clock = recording.timed() && recording.frames.front().time_source != TimeSource::elapsed;
   return std::ranges::any_of(exclusions_, [&](const Exclusion& rule) {
     return rule.kind != Exclusion::Kind::file &&
-           !(has_clock && (recording.dated || rule.kind == Exclusion::Kind::daily));
+           !(recording.has_clock() && (recording.dated || rule.kind == Exclusion::Kind::daily));
   });
 }
 

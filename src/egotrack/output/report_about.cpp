@@ -24,6 +24,8 @@ std::string clock_of(const Recording& recording) {
                                       {TimeSource::neighbours, "neighbours"},
                                       {TimeSource::video, "the video's clock"},
                                       {TimeSource::elapsed, "the video's first frame"},
+                                      {TimeSource::log, "the camera's log"},
+                                      {TimeSource::interval, "the given interval"},
                                       {TimeSource::none, "nowhere"}}) {
     const auto photos = std::ranges::count(recording.frames, source, &Frame::time_source);
     if (photos == recording.frames.size()) return words;

@@ -68,6 +68,10 @@ std::string_view name_of(TimeSource source) {
       return "video";
     case TimeSource::elapsed:
       return "elapsed";
+    case TimeSource::log:
+      return "log";
+    case TimeSource::interval:
+      return "interval";
     case TimeSource::none:
       break;
   }

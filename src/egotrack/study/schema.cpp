@@ -239,8 +239,19 @@ CREATE TABLE exclusions (            -- The frames that they cover have observat
 CREATE TABLE codes (frame INTEGER PRIMARY KEY REFERENCES frames ON DELETE CASCADE, code INTEGER NOT NULL) STRICT;
 )sql";
 
+// What is known of cameras.
+constexpr const char* kFormat3 = R"sql(
+ALTER TABLE frames ADD turn INTEGER NOT NULL DEFAULT 0 /* Degrees clockwise, after any that its file states. */;
+ALTER TABLE recordings ADD camera TEXT NOT NULL DEFAULT '';
+ALTER TABLE recordings ADD utc_offset_s REAL;
+ALTER TABLE recordings ADD given_zone TEXT NOT NULL DEFAULT '';
+ALTER TABLE recordings ADD given_clock_offset_s REAL;
+ALTER TABLE recordings ADD given_interval_s REAL;
+ALTER TABLE recordings ADD given_turn INTEGER;
+)sql";
+
 // Once a format is released its step never changes: the next change is another step.
-constexpr const char* kSteps[] = {kFormat1, kFormat2};
+constexpr const char* kSteps[] = {kFormat1, kFormat2, kFormat3};
 
 }  // namespace
 

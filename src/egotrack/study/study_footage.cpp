@@ -27,6 +27,12 @@ void save_whereabouts(SQLite::Database& database, RecordingId id, const Footage&
       .run(footage.source.string(), footage.recording.folder.string(), footage.recording.dated,
            footage.recording.medium, footage.recording.truncated, footage.unread_files, footage.detections.string(),
            footage.detections_stamp.bytes, footage.detections_stamp.modified_ns, id);
+  const CameraSettings& given = footage.recording.given;
+  Sql(database,
+      "UPDATE recordings SET camera = ?, utc_offset_s = ?, given_zone = ?, given_clock_offset_s = ?, "
+      "given_interval_s = ?, given_turn = ? WHERE id = ?")
+      .run(footage.recording.camera, footage.recording.utc_offset_s, given.zone, given.clock_offset_s, given.interval_s,
+           given.turn, id);
 }
 
 bool same_file(const FileStamp& a, const FileStamp& b, bool moved) { return moved ? a.bytes == b.bytes : a == b; }
@@ -49,6 +55,7 @@ struct KnownFrame {
   std::int64_t id = 0;
   double time_s = 0;
   FileStamp stamp;
+  int turn = 0;
 };
 
 // The stored frame that each of the footage's is, and the ids of those that none is. A photo is known by its name, or
@@ -57,11 +64,15 @@ std::pair<std::vector<std::optional<KnownFrame>>, std::vector<std::int64_t>> fin
     const SQLite::Database& database, RecordingId id, const Footage& footage) {
   std::map<FrameKeys::Key, KnownFrame> by_name;
   FrameKeys old_keys, new_keys;
-  Sql rows(database,
-           "SELECT file, id, time_s, file_bytes, file_modified_ns FROM frames WHERE recording = ? ORDER BY number");
+  Sql rows(
+      database,
+      "SELECT file, id, time_s, file_bytes, file_modified_ns, turn FROM frames WHERE recording = ? ORDER BY number");
   for (rows.with(id); rows.next_row();) {
     KnownFrame& known = by_name[old_keys.next(rows.read<std::string>())];
-    known = {rows.read<std::int64_t>(), rows.read<double>(), {rows.read<std::int64_t>(), rows.read<std::int64_t>()}};
+    known = {rows.read<std::int64_t>(),
+             rows.read<double>(),
+             {rows.read<std::int64_t>(), rows.read<std::int64_t>()},
+             rows.read<int>()};
   }
   const std::vector<Frame>& frames = footage.recording.frames;
   std::vector<std::optional<KnownFrame>> same(frames.size());
@@ -87,21 +98,22 @@ std::pair<std::vector<std::optional<KnownFrame>>, std::vector<std::int64_t>> fin
 void save_frames(SQLite::Database& database, RecordingId id, const Footage& footage, bool moved) {
   const auto [same, gone] = find_known_frames(database, id, footage);
   Sql insert(database,
-             "INSERT INTO frames (recording, number, time_s, time_source, file, file_bytes, file_modified_ns) "
-             "VALUES (?, ?, ?, ?, ?, ?, ?)");
+             "INSERT INTO frames (recording, number, time_s, time_source, file, file_bytes, file_modified_ns, turn) "
+             "VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
   Sql update(
       database,
-      "UPDATE frames SET number = ?, time_s = ?, time_source = ?, file = ?, file_bytes = ?, file_modified_ns = ? "
-      "WHERE id = ?");
+      "UPDATE frames SET number = ?, time_s = ?, time_source = ?, file = ?, file_bytes = ?, file_modified_ns = ?, "
+      "turn = ? WHERE id = ?");
   Sql forget(database, dropping_observations("?").c_str());
   for (int number = 0; number < std::ssize(footage.stamps); ++number) {
     const Frame& frame = footage.recording.frames[number];
     const FileStamp& stamp = footage.stamps[number];
     if (const std::optional<KnownFrame>& known = same[number]) {
-      update.run(number, frame.time_s, frame.time_source, frame.file, stamp.bytes, stamp.modified_ns, known->id);
-      if (!same_file(stamp, known->stamp, moved)) forget.run(known->id);
+      update.run(number, frame.time_s, frame.time_source, frame.file, stamp.bytes, stamp.modified_ns, frame.turn,
+                 known->id);
+      if (!same_file(stamp, known->stamp, moved) || frame.turn != known->turn) forget.run(known->id);
     } else {
-      insert.run(id, number, frame.time_s, frame.time_source, frame.file, stamp.bytes, stamp.modified_ns);
+      insert.run(id, number, frame.time_s, frame.time_source, frame.file, stamp.bytes, stamp.modified_ns, frame.turn);
     }
   }
   for (Sql remove(database, "DELETE FROM frames WHERE id = ?"); const std::int64_t frame : gone) remove.run(frame);
@@ -128,7 +140,8 @@ std::vector<RecordingEntry> Study::recordings() const {
 
 Footage Study::footage(RecordingId id) const {
   Sql row(*database_,
-          "SELECT source, name, folder, dated, medium, truncated, unread_files, detections_path, detections_bytes, "
+          "SELECT source, name, folder, dated, medium, truncated, camera, given_zone, given_clock_offset_s, "
+          "given_interval_s, given_turn, utc_offset_s, unread_files, detections_path, detections_bytes, "
           "detections_modified_ns FROM recordings WHERE id = ?");
   row.with(id).next_row();
   Footage footage{.source = row.read<std::string>(),
@@ -136,16 +149,22 @@ Footage Study::footage(RecordingId id) const {
                                 .folder = row.read<std::string>(),
                                 .dated = row.read<bool>(),
                                 .medium = row.read<Medium>(),
-                                .truncated = row.read<bool>()},
+                                .truncated = row.read<bool>(),
+                                .camera = row.read<std::string>(),
+                                .given = {row.read<std::string>(), row.read<std::optional<double>>(),
+                                          row.read<std::optional<double>>(), row.read<std::optional<int>>()},
+                                .utc_offset_s = row.read<std::optional<double>>()},
                   .unread_files = row.read<int>(),
                   .detections = row.read<std::string>(),
                   .detections_stamp = {row.read<std::int64_t>(), row.read<std::int64_t>()}};
   Sql rows(*database_,
-           "SELECT file, time_s, time_source, file_bytes, file_modified_ns FROM frames WHERE recording = ? "
+           "SELECT file, time_s, time_source, turn, file_bytes, file_modified_ns FROM frames WHERE recording = ? "
            "ORDER BY number");
   for (rows.with(id); rows.next_row();) {
-    footage.recording.frames.push_back(
-        {.file = rows.read<std::string>(), .time_s = rows.read<double>(), .time_source = rows.read<TimeSource>()});
+    footage.recording.frames.push_back({.file = rows.read<std::string>(),
+                                        .time_s = rows.read<double>(),
+                                        .time_source = rows.read<TimeSource>(),
+                                        .turn = rows.read<int>()});
     footage.stamps.push_back({rows.read<std::int64_t>(), rows.read<std::int64_t>()});
   }
   return footage;
