@@ -20,7 +20,7 @@ class DeepSeedMatcher : public Matcher {
       : frames_(frames), observations_(observations), options_(options), matcher_(make_deep_matcher(device)) {}
 
   // Calibrated for this matcher's scores.
-  static constexpr EbotOptions default_options{.seed_score = 0.75,
+  static constexpr EbotOptions kDefaultOptions{.seed_score = 0.75,
                                                .colour_gate = 0.65,
                                                .confident_score = 0.25,
                                                .bag_similarity = 0.3,

@@ -59,7 +59,7 @@ class Album : public FrameSource {
     return {photos_[frame], photos_[frame].size()};
   }
 
-  EbotResult tracked(const EbotOptions& options = DeepSeedMatcher::default_options) const {
+  EbotResult tracked(const EbotOptions& options = DeepSeedMatcher::kDefaultOptions) const {
     const Event all{0, static_cast<int>(photos_.size())};
     return track_with_ebot(observations_, {&all, 1}, DeepSeedMatcher(*this, observations_, options, Device::cpu),
                            options);
@@ -130,7 +130,7 @@ TEST(DeepSeedMatcher, PassesOverTheSamePatternInAnotherColourUnlessTheGateIsOpen
   for (int frame = 0; frame < 4; ++frame) album.add({{1, place(frame, 100)}});
   album.add({{1, place(4, 300), 0, kLeaf}});
   album.add({{1, place(5, 300), 0.4F, kLeaf}});
-  EbotOptions options = DeepSeedMatcher::default_options;
+  EbotOptions options = DeepSeedMatcher::kDefaultOptions;
   EXPECT_EQ(frames_of(album.tracked(options).tracks.at(0)), (std::vector{0, 1, 2, 3}));
   options.colour_gate = 0;
   EXPECT_EQ(frames_of(album.tracked(options).tracks.at(0)), (std::vector{0, 1, 2, 3, 4, 5}));
@@ -150,7 +150,7 @@ TEST(DeepSeedMatcher, ReadsALongEventAtMostTwiceWithTheSameResultOnAnyThreads) {
   constexpr int photos = 70;  // More than are searched at a time.
   Album album;
   for (int frame = 0; frame < photos; ++frame) album.add({{1, place(frame, 200), frame % 4 == 0 ? 0 : 0.9F}});
-  EbotOptions options = DeepSeedMatcher::default_options;
+  EbotOptions options = DeepSeedMatcher::kDefaultOptions;
   options.reach = 3;
   const auto on_threads = [&](int threads) {
     return tbb::task_arena(threads).execute([&] { return album.tracked(options).tracks; });

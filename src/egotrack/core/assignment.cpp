@@ -8,8 +8,8 @@
 namespace egotrack {
 namespace {
 
-constexpr int none = -1;
-constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr int kNone = -1;
+constexpr double kInfinity = std::numeric_limits<double>::kInfinity();
 
 // Gives every row a column at the least total cost, by shortest augmenting paths (Crouse 2016, "On implementing 2D
 // rectangular assignment algorithms"). Needs at least as many columns as rows.
@@ -19,8 +19,8 @@ class CheapestColumns {
       : costs_(costs),
         row_price_(costs.rows()),
         column_price_(costs.columns()),
-        column_of_(costs.rows(), none),
-        row_of_(costs.columns(), none),
+        column_of_(costs.rows(), kNone),
+        row_of_(costs.columns(), kNone),
         reached_from_(costs.columns()) {
     for (int row = 0; row < costs.rows(); ++row) shift_along_path(nearest_free_column(row));
   }
@@ -30,11 +30,11 @@ class CheapestColumns {
  private:
   // Dijkstra's search on the costs less the prices, which it then adjusts so that none of those is negative.
   int nearest_free_column(int start) {
-    std::vector<double> distance(costs_.columns(), infinity);
+    std::vector<double> distance(costs_.columns(), kInfinity);
     std::vector<int> open(costs_.columns()), settled;
     std::iota(open.rbegin(), open.rend(), 0);
     double radius = 0;
-    for (int row = start; row != none; row = row_of_[settled.back()]) {
+    for (int row = start; row != kNone; row = row_of_[settled.back()]) {
       int* nearest = &open.front();
       for (int& column : open) {
         const double through_row = radius + costs_(row, column) - row_price_[row] - column_price_[column];
@@ -42,7 +42,7 @@ class CheapestColumns {
           distance[column] = through_row;
           reached_from_[column] = row;
         }
-        const bool ties_and_is_free = distance[column] == distance[*nearest] && row_of_[column] == none;
+        const bool ties_and_is_free = distance[column] == distance[*nearest] && row_of_[column] == kNone;
         if (distance[column] < distance[*nearest] || ties_and_is_free) nearest = &column;
       }
       radius = distance[*nearest];
@@ -52,14 +52,14 @@ class CheapestColumns {
 
     row_price_[start] += radius;
     for (const int column : settled) {
-      if (row_of_[column] != none) row_price_[row_of_[column]] += radius - distance[column];
+      if (row_of_[column] != kNone) row_price_[row_of_[column]] += radius - distance[column];
       column_price_[column] -= radius - distance[column];
     }
     return settled.back();
   }
 
   void shift_along_path(int column) {
-    while (column != none) {
+    while (column != kNone) {
       const int row = row_of_[column] = reached_from_[column];
       std::swap(column_of_[row], column);
     }

@@ -42,6 +42,12 @@ inline Box intersection(const Box& a, const Box& b) {
           std::max(std::min(a.bottom(), b.bottom()) - top, 0.0)};
 }
 
+// From `a` at a share of 0 to `b` at 1.
+inline Box between(const Box& a, const Box& b, double share) {
+  return {std::lerp(a.left, b.left, share), std::lerp(a.top, b.top, share), std::lerp(a.width, b.width, share),
+          std::lerp(a.height, b.height, share)};
+}
+
 inline double iou(const Box& a, const Box& b) {
   const double shared = intersection(a, b).area();
   return shared > 0 ? shared / (a.area() + b.area() - shared) : 0;

@@ -8,7 +8,7 @@
 namespace egotrack {
 namespace {
 
-constexpr double tie_distance = 0.5;  // The tie between two frames this far apart is 1/e of the strongest.
+constexpr double kTieDistance = 0.5;  // The tie between two frames this far apart is 1/e of the strongest.
 
 // The squared distance is the negative log-likelihood, but for a constant, of a Gaussian about the group's mean.
 std::vector<double> misfit_to(const Scenes& scenes, FrameRange group) {
@@ -22,8 +22,8 @@ std::vector<double> misfit_to(const Scenes& scenes, FrameRange group) {
 std::vector<double> boundary_prices(const Scenes& scenes, double smoothness) {
   std::vector<double> price(scenes.size());
   for (int i = 0; i < scenes.size(); ++i) {
-    for (int j = i + 1; j <= i + neighbours && j < scenes.size(); ++j) {
-      const double tie = smoothness * std::exp(-std::sqrt(squared_distance(scenes[i], scenes[j])) / tie_distance);
+    for (int j = i + 1; j <= i + kNeighbours && j < scenes.size(); ++j) {
+      const double tie = smoothness * std::exp(-std::sqrt(squared_distance(scenes[i], scenes[j])) / kTieDistance);
       for (int boundary = i + 1; boundary <= j; ++boundary) price[boundary] += tie;
     }
   }
@@ -58,8 +58,8 @@ std::vector<int> minimise(const Energy& energy) {
   const int frames = static_cast<int>(energy.price.size());
   std::vector<Ending> with_label(energy.misfit.size());
   std::vector<Ending> before(frames + 1);  // For each frame, of the frames before it.
-  for (int end = neighbours; end <= frames; ++end) {
-    const int begin = end - neighbours;
+  for (int end = kNeighbours; end <= frames; ++end) {
+    const int begin = end - kNeighbours;
     const double opening = begin == 0 ? 0 : before[begin].energy + energy.price[begin];
     for (std::size_t label = 0; label < with_label.size(); ++label) {
       const std::vector<double>& misfit = energy.misfit[label];

@@ -10,7 +10,7 @@ namespace egotrack {
 
 // How many frames on each side a frame is tied to, and so the length of the shortest event: with no shorter run, no
 // tie spans two boundaries, and each boundary has a price of its own.
-inline constexpr int neighbours = 5;
+inline constexpr int kNeighbours = 5;
 
 // The energy of a labelling is the sum of its frames' misfits and its boundaries' prices.
 struct Energy {

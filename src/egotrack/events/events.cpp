@@ -15,9 +15,9 @@ namespace {
 
 // Clustering and the energy are quadratic, so a long recording is taken a window at a time. Boundaries in a window's
 // margins are left to the window that sees both their sides.
-constexpr int window_frames = 1200, margin_frames = 100;
+constexpr int kWindowFrames = 1200, kMarginFrames = 100;
 // A video has a scene about once a second.
-constexpr int scenes_a_span = 10;
+constexpr int kScenesASpan = 10;
 
 void check(const EventOptions& options) {
   const auto require = [](bool holds, std::string_view name, double value, std::string_view rule) {
@@ -41,10 +41,10 @@ std::vector<int> r_clustering_in_windows(std::span<const Scene> scenes, const Ev
   std::vector<int> boundaries;
   for (int settled = 0; settled < count;) {
     // The window starts at the last boundary, or far enough back to know the event in progress.
-    const int begin = std::max(boundaries.empty() ? 0 : boundaries.back(), settled - 3 * margin_frames);
-    const int end = std::min(begin + window_frames, count), trusted_end = end == count ? end : end - margin_frames;
+    const int begin = std::max(boundaries.empty() ? 0 : boundaries.back(), settled - 3 * kMarginFrames);
+    const int end = std::min(begin + kWindowFrames, count), trusted_end = end == count ? end : end - kMarginFrames;
     for (const int offset : r_clustering(Scenes(scenes.subspan(begin, end - begin)), options))
-      if (settled - margin_frames <= begin + offset && begin + offset < trusted_end)
+      if (settled - kMarginFrames <= begin + offset && begin + offset < trusted_end)
         boundaries.push_back(begin + offset);
     settled = trusted_end;
   }
@@ -54,10 +54,9 @@ std::vector<int> r_clustering_in_windows(std::span<const Scene> scenes, const Ev
 // The index within a span of `rough` at which the scenes on either side differ most. The sides reach further than the
 // search, so that no single turn of the head decides.
 int sharpest_change(std::span<const Scene> scenes, int rough) {
-  const int begin = std::max(rough - 3 * scenes_a_span, 0),
-            end = std::min<int>(rough + 3 * scenes_a_span, scenes.size());
+  const int begin = std::max(rough - 3 * kScenesASpan, 0), end = std::min<int>(rough + 3 * kScenesASpan, scenes.size());
   const Scenes sums(scenes.subspan(begin, end - begin));
-  return std::ranges::max(std::views::iota(rough - scenes_a_span + 1, rough + scenes_a_span), {},
+  return std::ranges::max(std::views::iota(rough - kScenesASpan + 1, rough + kScenesASpan), {},
                           [&](int split) { return sums.separation({0, sums.size()}, split - begin); });
 }
 
@@ -65,12 +64,12 @@ int sharpest_change(std::span<const Scene> scenes, int rough) {
 // spans, and each boundary then goes to the sharpest change in the two spans that meet there.
 std::vector<int> r_clustering_of_video(std::span<const Scene> scenes, const EventOptions& options) {
   std::vector<std::vector<float>> means;
-  for (std::size_t begin = 0; begin + scenes_a_span <= scenes.size(); begin += scenes_a_span) {
-    means.push_back(Scenes(scenes.subspan(begin, scenes_a_span)).mean({0, scenes_a_span}));
+  for (std::size_t begin = 0; begin + kScenesASpan <= scenes.size(); begin += kScenesASpan) {
+    means.push_back(Scenes(scenes.subspan(begin, kScenesASpan)).mean({0, kScenesASpan}));
   }
   std::set<int> boundaries;
   for (const int span : r_clustering_in_windows(std::vector<Scene>(means.begin(), means.end()), options)) {
-    boundaries.insert(sharpest_change(scenes, span * scenes_a_span));
+    boundaries.insert(sharpest_change(scenes, span * kScenesASpan));
   }
   return {boundaries.begin(), boundaries.end()};
 }

@@ -113,7 +113,7 @@ double best_run(const Energy& energy, FrameRange run) {
 double least_by_search(const Energy& energy, int begin) {
   const int frames = energy.price.size();
   double least = begin == frames ? 0 : INFINITY;
-  for (int end = begin + neighbours; end <= frames; ++end)
+  for (int end = begin + kNeighbours; end <= frames; ++end)
     least = std::min(least, best_run(energy, {begin, end}) + least_by_search(energy, end));
   return least;
 }
@@ -132,7 +132,7 @@ TEST(Energy, MinimumEqualsThatOfExhaustiveSearch) {
     const Boundaries boundaries = minimise(energy);
     double found = 0;
     for (const FrameRange run : ranges_between(boundaries, frames)) {
-      EXPECT_GE(run.size(), neighbours);
+      EXPECT_GE(run.size(), kNeighbours);
       found += best_run(energy, run);
     }
     EXPECT_NEAR(found, least_by_search(energy, 0), 1e-9) << "trial " << trial;

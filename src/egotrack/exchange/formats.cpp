@@ -36,10 +36,10 @@ std::vector<BoxKind> boxes_to_write(const PeopleInRecording& people) {
 }
 
 std::span<const ExportFormat> export_formats() {
-  static constexpr ExportFormat formats[] = {
+  static constexpr ExportFormat kFormats[] = {
       {"mot", ".txt", write_mot},
   };
-  return formats;
+  return kFormats;
 }
 
 }  // namespace egotrack

@@ -12,8 +12,8 @@
 namespace egotrack {
 namespace {
 
-constexpr int fewest_columns = 6, most_columns = 10;
-constexpr std::string_view expected = "MOT rows are frame,id,left,top,width,height and up to four more numbers.";
+constexpr int kFewestColumns = 6, kMostColumns = 10;
+constexpr std::string_view kExpected = "MOT rows are frame,id,left,top,width,height and up to four more numbers.";
 
 struct Columns {
   int frame = 0, id = 1, left = 2, top = 3, width = 4, height = 5;
@@ -22,7 +22,7 @@ struct Columns {
 
 class MotReader {
  public:
-  explicit MotReader(const std::filesystem::path& file) : file_(file), table_(file, fewest_columns) {}
+  explicit MotReader(const std::filesystem::path& file) : file_(file), table_(file, kFewestColumns) {}
 
   std::vector<MotRow> read() {
     std::vector<MotRow> rows;
@@ -36,7 +36,7 @@ class MotReader {
     });
     const auto is_comment = [](const TextRow& row) { return row[0].starts_with('#'); };
     if (!columns_ && !std::ranges::all_of(table_.opening(), is_comment)) {
-      throw Error(std::format("{}: has no MOT row. {}", file_.string(), expected));
+      throw Error(std::format("{}: has no MOT row. {}", file_.string(), kExpected));
     }
     return rows;
   }
@@ -49,10 +49,10 @@ class MotReader {
   }
 
   std::optional<Columns> named_columns(const TextRow& header) const {
-    if (header.cells.size() < fewest_columns) return std::nullopt;
+    if (header.cells.size() < kFewestColumns) return std::nullopt;
     const auto needed = [&](std::initializer_list<std::string_view> names) {
       if (const auto column = header.column(names)) return *column;
-      throw error_at(file_, header.line, std::format("the header has no \"{}\". {}", *names.begin(), expected));
+      throw error_at(file_, header.line, std::format("the header has no \"{}\". {}", *names.begin(), kExpected));
     };
     const Columns columns{needed({"frame", "frameid", "framenumber"}),
                           needed({"id", "trackid", "objectid", "identity"}),
@@ -63,14 +63,14 @@ class MotReader {
                           header.column({"conf", "confidence", "score", "flag", "notignored"}),
                           header.column({"class", "classid", "category"})};
     // Passing over a truth's flag or class under another name would count the boxes that it means to leave out.
-    const bool rest_is_unknown = header.cells.size() > fewest_columns && !columns.confidence;
+    const bool rest_is_unknown = header.cells.size() > kFewestColumns && !columns.confidence;
     if (rest_is_unknown) needed({"conf"});
     return columns;
   }
 
   Columns standard_columns(const TextRow& first) const {
-    if (table_.number(first[most_columns])) {
-      throw error_at(file_, first.line, std::format("too many numbers; decimals need a point. {}", expected));
+    if (table_.number(first[kMostColumns])) {
+      throw error_at(file_, first.line, std::format("too many numbers; decimals need a point. {}", kExpected));
     }
     Columns columns;
     if (table_.number(first[6])) columns.confidence = 6;
@@ -82,7 +82,7 @@ class MotReader {
   bool has_world_coordinates() const {
     return std::ranges::any_of(table_.opening(), [&](const TextRow& row) {
       const double x = table_.number(row[7]).value_or(0);
-      return row.cells.size() >= most_columns && x != std::trunc(x);
+      return row.cells.size() >= kMostColumns && x != std::trunc(x);
     });
   }
 
@@ -101,7 +101,7 @@ class MotReader {
   }
 
   double number(const TextRow& row, int column, std::string_view name) const {
-    if (row[column].empty()) throw error_at(file_, row.line, std::format("the {} is missing. {}", name, expected));
+    if (row[column].empty()) throw error_at(file_, row.line, std::format("the {} is missing. {}", name, kExpected));
     const auto value = table_.number(row[column]);
     if (value && std::abs(*value) < std::numeric_limits<int>::max()) return *value;
     throw error_at(file_, row.line,
@@ -112,7 +112,7 @@ class MotReader {
   int whole(const TextRow& row, int column, std::string_view name) const {
     const double value = number(row, column, name);
     if (value == std::trunc(value)) return value;
-    throw error_at(file_, row.line, std::format("the {} {} is not a whole number. {}", name, row[column], expected));
+    throw error_at(file_, row.line, std::format("the {} {} is not a whole number. {}", name, row[column], kExpected));
   }
 
   const std::filesystem::path& file_;

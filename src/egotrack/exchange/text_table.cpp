@@ -18,15 +18,15 @@
 namespace egotrack {
 namespace {
 
-constexpr std::size_t largest_file_mb = 500, opening_rows = 200;
+constexpr std::size_t kLargestFileMb = 500, kOpeningRows = 200;
 
 // UTF-8, if a byte-order mark names the encoding; otherwise the bytes as they are, which is how file names compare.
 std::string read_text(const std::filesystem::path& file) {
   std::ifstream in(file, std::ios::binary);
   if (!in) throw Error(std::format("{}: cannot be read ({}). Check the path.", file.string(), std::strerror(errno)));
   if (is_directory(file)) throw Error(std::format("{}: is a folder. Name the file in it.", file.string()));
-  if (is_regular_file(file) && file_size(file) > largest_file_mb * 1'000'000) {
-    throw Error(std::format("{}: is over the limit of {} MB. Split it by sequence.", file.string(), largest_file_mb));
+  if (is_regular_file(file) && file_size(file) > kLargestFileMb * 1'000'000) {
+    throw Error(std::format("{}: is over the limit of {} MB. Split it by sequence.", file.string(), kLargestFileMb));
   }
   std::string text(std::istreambuf_iterator<char>(in), {});
 
@@ -71,7 +71,7 @@ std::vector<std::string> split(std::string_view row, char separator) {
 
 std::vector<TextRow> first_rows(std::string_view text, char separator) {
   std::vector<TextRow> rows;
-  for (int lines = 0; !text.empty() && rows.size() < opening_rows;) {
+  for (int lines = 0; !text.empty() && rows.size() < kOpeningRows;) {
     TextRow row{lines + 1, split(take_row(text, lines), separator)};
     if (!row.cells.empty()) rows.push_back(std::move(row));
   }

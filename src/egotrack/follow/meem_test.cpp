@@ -76,11 +76,11 @@ TEST(MeemFeatures, ScoresAreThoseOfEachPatchTakenAlone) {
 
 // Noisy points round two centres, one in five of them positive.
 struct Batch {
-  static constexpr int length = 32;
+  static constexpr int kLength = 32;
   std::vector<Vector> points;
   std::vector<Sample> samples;
 
-  Batch(int count, double distance, int seed) : points(count, Vector(length)) {
+  Batch(int count, double distance, int seed) : points(count, Vector(kLength)) {
     cv::RNG random(seed);
     for (Vector& point : points) {
       const int label = samples.size() % 5 == 0 ? 1 : -1;
@@ -94,7 +94,7 @@ struct Batch {
 std::vector<double> plain_weights(const std::vector<Sample>& all) {
   double totals[2] = {};
   for (const Sample& sample : all) totals[sample.label > 0] += sample.weight;
-  std::vector<double> alphas(all.size()), weights(Batch::length);
+  std::vector<double> alphas(all.size()), weights(Batch::kLength);
   const auto room = [&](int i, int way) {
     return way == all[i].label ? std::max(50 * all[i].weight / totals[way > 0], 0.001) - alphas[i] : alphas[i];
   };
@@ -104,7 +104,7 @@ std::vector<double> plain_weights(const std::vector<Sample>& all) {
       for (int j = 0; j < all.size(); ++j) {
         if (i == j || room(i, 1) <= 0 || room(j, -1) <= 0) continue;
         double gap = all[i].label - all[j].label, distance = 0;
-        for (int k = 0; k < Batch::length; ++k) {
+        for (int k = 0; k < Batch::kLength; ++k) {
           const double difference = all[i].values[k] - all[j].values[k];
           gap -= weights[k] * difference;
           distance += difference * difference;
@@ -112,7 +112,7 @@ std::vector<double> plain_weights(const std::vector<Sample>& all) {
         const double move = std::clamp(gap / distance, 0.0, std::min(room(i, 1), room(j, -1)));
         alphas[i] += all[i].label * move;
         alphas[j] -= all[j].label * move;
-        for (int k = 0; k < Batch::length; ++k) weights[k] += move * (all[i].values[k] - all[j].values[k]);
+        for (int k = 0; k < Batch::kLength; ++k) weights[k] += move * (all[i].values[k] - all[j].values[k]);
         largest = std::max(largest, move);
       }
     }
@@ -137,8 +137,8 @@ TEST(MeemSvm, SolvesTheWholeProblemInEveryRoundWithinItsBudget) {
     for (const Prototype& one : svm.prototypes()) all.push_back({one.values.data(), one.label, one.weight});
     const std::vector<double> expected = plain_weights(all);
 
-    svm.train(batch.samples, {.length = Batch::length});
-    for (int k = 0; k < Batch::length; ++k) ASSERT_NEAR(svm.weights()[k], expected[k], 0.01) << "round " << round;
+    svm.train(batch.samples, {.length = Batch::kLength});
+    for (int k = 0; k < Batch::kLength; ++k) ASSERT_NEAR(svm.weights()[k], expected[k], 0.01) << "round " << round;
     ASSERT_LE(svm.prototypes().size(), PrototypeSvm::kBudget);
   }
   EXPECT_GT(std::ranges::max(svm.prototypes(), {}, &Prototype::weight).weight, 1);

@@ -382,7 +382,7 @@ class Neural : public Learner {
 
 }  // namespace
 
-bool suits_neural(const ModelSet& models) { return models.has(vittrack_file) && models.finds_bodies(); }
+bool suits_neural(const ModelSet& models) { return models.has(kVittrackFile) && models.finds_bodies(); }
 
 std::unique_ptr<Learner> make_neural(const LearnerSetup& setup) {
   const ModelSet models = setup.models();
@@ -390,7 +390,7 @@ std::unique_ptr<Learner> make_neural(const LearnerSetup& setup) {
     throw Error(
         std::format("the neural learner needs {}, {} and {}, which the {} models lack. {}, or choose another "
                     "--learner",
-                    vittrack_file, yolox_file, osnet_file, models.name, how_to_get_models));
+                    kVittrackFile, kYoloxFile, kOsnetFile, models.name, kHowToGetModels));
   return std::make_unique<Neural>(models);
 }
 

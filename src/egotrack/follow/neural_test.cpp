@@ -160,7 +160,7 @@ TEST(Neural, NamesTheNetworksThatASetLacks) {
     make_neural({.models = [] { return ModelSet{.name = "bundled"}; }});
     ADD_FAILURE();
   } catch (const Error& error) {
-    EXPECT_NE(std::string(error.what()).find(vittrack_file), std::string::npos);
+    EXPECT_NE(std::string(error.what()).find(kVittrackFile), std::string::npos);
   }
 }
 
@@ -206,7 +206,7 @@ TEST_P(TwoMenDressedAlike, AreNotSwapped) {
   if (!fs::exists(kModels) || !fs::exists(video)) GTEST_SKIP() << "needs " << kModels << " and " << video;
   ModelSet models = open_models(kModels);
   for (ModelFile& file : models.files)
-    if (file.path.filename() == osnet_file) file.path = kModels / GetParam() / osnet_file;
+    if (file.path.filename() == kOsnetFile) file.path = kModels / GetParam() / kOsnetFile;
   const Recording recording = scan_video(video);
   const auto results = follow_target(recording, *open_frames(recording), {0, {306, 115, 47, 185}},
                                      learner_named("neural", {.models = [&] { return models; }}));

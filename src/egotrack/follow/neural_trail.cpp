@@ -14,11 +14,6 @@ constexpr double kWhollyAcross = 0.9, kWhollyDown = 0.7;  // Shares in view. Som
 
 }  // namespace
 
-Box between(const Box& a, const Box& b, double share) {
-  return {std::lerp(a.left, b.left, share), std::lerp(a.top, b.top, share), std::lerp(a.width, b.width, share),
-          std::lerp(a.height, b.height, share)};
-}
-
 void Trail::add(const View& view) {
   moments_.push_back({view});
   const std::size_t frame_bytes = view.picture.bgr.total() * view.picture.bgr.elemSize();

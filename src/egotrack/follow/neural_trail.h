@@ -8,9 +8,6 @@
 
 namespace egotrack {
 
-// The box that lies this share of the way from one to the other.
-Box between(const Box& a, const Box& b, double share);
-
 // The last few seconds of frames with the target's box in each, so that a later verdict can still change them.
 class Trail {
  public:

@@ -19,7 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int most_boxes_in_a_frame = 2000;  // Pairing them takes cubic time at worst.
+constexpr int kMostBoxesInAFrame = 2000;  // Pairing them takes cubic time at worst.
 
 // Checks one file's rows as they become boxes to score.
 class BoxChecker {
@@ -27,8 +27,8 @@ class BoxChecker {
   explicit BoxChecker(const fs::path& file) : file_(file) {}
 
   TrackedBox checked(const MotRow& row, bool id_counts) {
-    if (++boxes_in_[row.frame] > most_boxes_in_a_frame) {
-      fail(row, std::format("has over the limit of {} boxes. Leave out the least confident.", most_boxes_in_a_frame));
+    if (++boxes_in_[row.frame] > kMostBoxesInAFrame) {
+      fail(row, std::format("has over the limit of {} boxes. Leave out the least confident.", kMostBoxesInAFrame));
     }
     if (id_counts && !seen_.emplace(row.frame, row.id).second) {
       fail(row, std::format("has id {} twice. Give each track an id of its own.", row.id));

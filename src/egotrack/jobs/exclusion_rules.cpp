@@ -42,7 +42,7 @@ std::string head_hash(const fs::path& file) {
 bool covers_clock(const Exclusion& rule, const Recording& recording, const Frame& frame) {
   if (frame.time_source == TimeSource::none || frame.time_source == TimeSource::elapsed) return false;
   if (rule.kind == Kind::dated) return recording.dated && rule.from_s <= frame.time_s && frame.time_s <= rule.to_s;
-  const double time_s = std::fmod(frame.time_s, seconds_per_day);
+  const double time_s = std::fmod(frame.time_s, kSecondsPerDay);
   const bool begun = rule.from_s <= time_s, not_ended = time_s <= rule.to_s;
   return rule.from_s <= rule.to_s ? begun && not_ended : begun || not_ended;
 }

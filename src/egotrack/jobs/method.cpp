@@ -6,7 +6,7 @@
 namespace egotrack {
 
 EbotOptions default_ebot_options(Method method) {
-  return method == Method::ebot ? DeepSeedMatcher::default_options : face_options();
+  return method == Method::ebot ? DeepSeedMatcher::kDefaultOptions : face_options();
 }
 
 // The bundled detector finds little more at a second look, and takes long over it. It leaves deep matching more to

@@ -95,8 +95,8 @@ Observation Recogniser::observe(const Picture& picture, const Moment& moment) co
   std::vector<Detection> faces = observer_.detector().detect(picture);
   for (const Clue& clue : moment.clues) {
     const Box box = intersection(clue.box, picture.whole());
-    if (clue.part != Part::face || clue.margin < 0 || clue.score < FaceDetector::weakest_score || box.empty()) continue;
-    const auto same = std::ranges::find_if(faces, [&](const auto& face) { return iou(face.box, box) > same_face_iou; });
+    if (clue.part != Part::face || clue.margin < 0 || clue.score < FaceDetector::kWeakestScore || box.empty()) continue;
+    const auto same = std::ranges::find_if(faces, [&](const auto& face) { return iou(face.box, box) > kSameFaceIou; });
     Detection& face = same != faces.end() ? *same : faces.emplace_back(box);
     face.score = std::max(face.score, std::min(clue.score, kHighestScore));
   }

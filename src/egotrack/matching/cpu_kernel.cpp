@@ -15,7 +15,7 @@ namespace egotrack::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using Floats = hn::CappedTag<float, spare_floats>;
+using Floats = hn::CappedTag<float, kSpareFloats>;
 using Ints = hn::Rebind<std::int32_t, Floats>;
 using Words = hn::Rebind<std::uint32_t, Floats>;
 using Vector = hn::Vec<Floats>;
@@ -25,24 +25,24 @@ constexpr Ints ints;
 constexpr Words words;
 constexpr hn::Repartition<std::uint8_t, Ints> unsigned_bytes;
 constexpr hn::Repartition<std::int8_t, Ints> signed_bytes;
-constexpr int lanes = hn::MaxLanes(floats);
+constexpr int kLanes = hn::MaxLanes(floats);
 
 // A vector of dot products, each of one plane of a patch with that of a block.
 #if HWY_ARCH_X86 && HWY_TARGET > HWY_AVX3_DL
 // With no instruction for it, each is kept as two 16-bit halves, which a Patch promises will not overflow. They start
 // at the lowest signed value, because only signed halves can be added in one step.
 struct PlaneSum {
-  static constexpr hn::Repartition<std::int16_t, Ints> shorts{};
-  hn::Vec<decltype(shorts)> halves;
+  static constexpr hn::Repartition<std::int16_t, Ints> kShorts{};
+  hn::Vec<decltype(kShorts)> halves;
 
-  HWY_INLINE void clear() { halves = hn::Set(shorts, -0x8000); }
+  HWY_INLINE void clear() { halves = hn::Set(kShorts, -0x8000); }
   HWY_INLINE void add(WordVector cells, WordVector patch) {
-    halves = hn::Add(halves, hn::SatWidenMulPairwiseAdd(shorts, hn::BitCast(unsigned_bytes, cells),
+    halves = hn::Add(halves, hn::SatWidenMulPairwiseAdd(kShorts, hn::BitCast(unsigned_bytes, cells),
                                                         hn::BitCast(signed_bytes, patch)));
     asm volatile("" : "+v"(halves.raw));  // Or GCC makes every product first, and they do not fit in registers.
   }
-  HWY_INLINE hn::Vec<Ints> total() const { return hn::WidenMulPairwiseAdd(ints, halves, hn::Set(shorts, 1)); }
-  static constexpr int shortfall = 2 * 0x8000;
+  HWY_INLINE hn::Vec<Ints> total() const { return hn::WidenMulPairwiseAdd(ints, halves, hn::Set(kShorts, 1)); }
+  static constexpr int kShortfall = 2 * 0x8000;
 };
 #else
 struct PlaneSum {
@@ -53,15 +53,15 @@ struct PlaneSum {
     sum = hn::SumOfMulQuadAccumulate(ints, hn::BitCast(unsigned_bytes, cells), hn::BitCast(signed_bytes, patch), sum);
   }
   HWY_INLINE hn::Vec<Ints> total() const { return sum; }
-  static constexpr int shortfall = 0;
+  static constexpr int kShortfall = 0;
 };
 #endif
 
 // A row for each of four children, with a place before the first that stays 0.
 class FourRows {
  public:
-  explicit FourRows(int columns) : stride_(columns + 4 * lanes), values_(4 * stride_) {}
-  float* operator[](int child) { return values_.data() + child * stride_ + lanes; }
+  explicit FourRows(int columns) : stride_(columns + 4 * kLanes), values_(4 * stride_) {}
+  float* operator[](int child) { return values_.data() + child * stride_ + kLanes; }
 
  private:
   int stride_;
@@ -104,7 +104,7 @@ HWY_INLINE void correlate(const Patch* patches, const std::uint32_t* cells, Cell
     HWY_UNROLL(8)
     for (int i = 0; i < 8; ++i) {
       const auto earlier =
-          plane == 0 ? hn::Set(ints, patches[i / 2].flat_product + 2 * PlaneSum::shortfall) : products[i / 2][i % 2];
+          plane == 0 ? hn::Set(ints, patches[i / 2].flat_product + 2 * PlaneSum::kShortfall) : products[i / 2][i % 2];
       products[i / 2][i % 2] = hn::Add(earlier, sums[i / 2][i % 2].total());
     }
   }
@@ -146,7 +146,7 @@ class MapMaker {
     const CellLayout layout = match_.pyramid.picture();
     const Patch* patches = match_.patches + 4 * parent;
     FourRows &above = y > 0 ? odd_rows_[1 - y % 2] : no_row_, &carried = odd_rows_[y % 2];
-    for (int x = run.begin; x < run.end; x += lanes) {
+    for (int x = run.begin; x < run.end; x += kLanes) {
       const int place = layout.place(x, 2 * y);
       hn::Vec<Ints> products[4][2];
       correlate(patches, match_.cells + place, layout, products);
@@ -169,7 +169,7 @@ class MapMaker {
       const float* row = match_.map(level, 4 * parent + child) + 2 * y * size.columns;
       const float *above = y > 0 ? row - size.columns : row, *below = 2 * y + 1 < size.rows ? row + size.columns : row;
       float* out = tall_[child];
-      for (int x = run.begin; x < run.end; x += lanes) {
+      for (int x = run.begin; x < run.end; x += kLanes) {
         hn::StoreU(hn::Max(hn::Max(load(above + x), load(row + x)), load(below + x)), floats, out + x);
       }
     }
@@ -179,7 +179,7 @@ class MapMaker {
     for (int child = 0; child < 4; ++child) {
       float *in = tall_[child], *out = pooled_[y % 3][child];
       in[child_columns] = 0;
-      for (int x = run.begin; x < run.end; x += lanes) {
+      for (int x = run.begin; x < run.end; x += kLanes) {
         Vector left, middle, right, unused;
         hn::LoadInterleaved2(floats, in + 2 * x - 1, left, middle);
         hn::LoadInterleaved2(floats, in + 2 * x + 1, right, unused);
@@ -194,9 +194,9 @@ class MapMaker {
              &below = y + 1 < size.rows ? pooled_[(y + 1) % 3] : no_row_;
     const float *a = above[0] - 1, *b = above[1] + 1, *c = below[2] - 1, *d = below[3] + 1;
     const float weight = axis_weight(y, size.rows);
-    for (int x = run.begin; x < run.end; x += lanes) {
+    for (int x = run.begin; x < run.end; x += kLanes) {
       const Vector sum = hn::Add(hn::Add(load(a + x), load(b + x)), hn::Add(load(c + x), load(d + x)));
-      hn::StoreU(hn::Mul(sum, hn::Set(floats, inner_weight * weight)), floats, out + x);
+      hn::StoreU(hn::Mul(sum, hn::Set(floats, kInnerWeight * weight)), floats, out + x);
     }
     for (const int x : {0, size.columns - 1}) out[x] = join(a[x], b[x], c[x], d[x], {x, y}, size);
   }

@@ -6,7 +6,7 @@
 namespace egotrack {
 
 // Whole vectors are read and written, so the array of maps needs this many floats more than the pyramid has.
-constexpr int spare_floats = 16;
+constexpr int kSpareFloats = 16;
 
 // Fills a match's maps within reach, with the best instructions that this processor has. Other places get any value.
 void build_maps(const SeedSearch& match, const Reach& reach);

@@ -10,16 +10,16 @@ std::vector<Trace> trace_peaks(const SeedSearch& match, const Query& query) {
   const MapSize grid = match.pyramid.size(match.pyramid.top());
   const std::span fits(match.map(match.pyramid.top(), 0), grid.area());
   for (std::size_t i = 0; i < query.mask.size(); ++i) {
-    if (!query.mask[i]) fits[i] = ruled_out;
+    if (!query.mask[i]) fits[i] = kRuledOut;
   }
   std::vector<Trace> traces;
   while (traces.size() < query.peaks) {
     const int best = std::ranges::max_element(fits) - fits.begin();
-    if (fits[best] == ruled_out) break;
+    if (fits[best] == kRuledOut) break;
     Trace& trace = traces.emplace_back(Trace{.window = {best % grid.columns, best / grid.columns}, .fit = fits[best]});
     for (int patch = 0; patch < match.pyramid.maps(0); ++patch)
       trace.landings += trace_back(match, trace.window, patch);
-    for (int i = 0; i < windows_near_peak; ++i) rule_out(fits.data(), grid, trace.window, i);
+    for (int i = 0; i < kWindowsNearPeak; ++i) rule_out(fits.data(), grid, trace.window, i);
   }
   return traces;
 }
@@ -27,7 +27,7 @@ std::vector<Trace> trace_peaks(const SeedSearch& match, const Query& query) {
 class CpuMatcher final : public BackEnd {
   std::vector<std::vector<Trace>> trace(const Descriptor& picture, const Pyramid& pyramid,
                                         std::span<const Query> queries) const override {
-    std::vector<float> maps(pyramid.floats() + spare_floats);
+    std::vector<float> maps(pyramid.floats() + kSpareFloats);
     std::vector<std::vector<Trace>> traces;
     for (const Query& query : queries) {
       const SeedSearch match{pyramid, query.seed->patches.data(), picture.cells.data(), picture.inverse_norms.data(),

@@ -7,8 +7,8 @@
 
 namespace egotrack {
 
-constexpr int warp_lanes = 32;
-constexpr unsigned whole_warp = 0xffffffff;
+constexpr int kWarpLanes = 32;
+constexpr unsigned kWholeWarp = 0xffffffff;
 
 // Seeds of one side against one picture, in the GPU's memory. Their patches follow each other, and so do their maps.
 struct Batch {

@@ -12,10 +12,10 @@
 
 namespace egotrack::first_level {
 
-constexpr int maps_a_tile = 16;
-constexpr int tile_columns = 15;  // The 32 places of a strip pool to 15: the 16th would need a 33rd.
-constexpr int tile_rows = 32, rows_a_turn = 4;
-constexpr int threads = 4 * warp_lanes;
+constexpr int kMapsATile = 16;
+constexpr int kTileColumns = 15;  // The 32 places of a strip pool to 15: the 16th would need a 33rd.
+constexpr int kTileRows = 32, kRowsATurn = 4;
+constexpr int kThreads = 4 * kWarpLanes;
 
 // sums += patches (16 x 32 bytes) * blocks (32 bytes x 8), spread over a warp as the PTX manual lays out m16n8k32.
 // With g = lane / 4 and t = lane % 4, a lane has word t of each 16 bytes of patches g and g + 8 and of block g, and
@@ -44,7 +44,7 @@ class Strip {
   // Starts at `corner` of the pooled maps, which may be one place outside them.
   __device__ Strip(const Batch& batch, int first_map, int child, MapPlace corner)
       : layout_(batch.first.pyramid.picture()), size_(batch.first.pyramid.size(1)), y_(corner.y) {
-    const int g = threadIdx.x % warp_lanes / 4, t = threadIdx.x % 4, left = 2 * corner.x - 1;
+    const int g = threadIdx.x % kWarpLanes / 4, t = threadIdx.x % 4, left = 2 * corner.x - 1;
     x_ = corner.x + 4 * t;
     cells_ = batch.first.cells + left + 8 * (g / 2) + g % 2 + t;
     inverse_norms_ = batch.first.inverse_norms + left + 8 * t;
@@ -68,7 +68,7 @@ class Strip {
     raise(tall, odd_row_);
     for (int half = 0; half < 2; ++half) {
       const float* row = tall[half];
-      const float neighbour = __shfl_down_sync(whole_warp, row[0], 1);
+      const float neighbour = __shfl_down_sync(kWholeWarp, row[0], 1);
 #pragma unroll
       for (int i = 0; i < 4; ++i) {
         const float best = fmaxf(fmaxf(row[2 * i], row[2 * i + 1]), i < 3 ? row[2 * i + 2] : neighbour);
@@ -123,12 +123,12 @@ class Strip {
   float odd_row_[2][8];
 };
 
-__global__ void __launch_bounds__(threads) make_maps(Batch batch) {
-  __shared__ __align__(16) float pooled[4][rows_a_turn][maps_a_tile][16];
+__global__ void __launch_bounds__(kThreads) make_maps(Batch batch) {
+  __shared__ __align__(16) float pooled[4][kRowsATurn][kMapsATile][16];
   const Pyramid& pyramid = batch.first.pyramid;
   const MapSize size = pyramid.size(1);
-  const int left = blockIdx.x * tile_columns, top = blockIdx.y * tile_rows, first_map = blockIdx.z * maps_a_tile;
-  const int child = threadIdx.x / warp_lanes, lane = threadIdx.x % warp_lanes;
+  const int left = blockIdx.x * kTileColumns, top = blockIdx.y * kTileRows, first_map = blockIdx.z * kMapsATile;
+  const int child = threadIdx.x / kWarpLanes, lane = threadIdx.x % kWarpLanes;
   Strip strip(batch, first_map, child, {left + shift_of(child).x, top + shift_of(child).y});
 
   // In joining, a thread has one column of two maps.
@@ -136,13 +136,13 @@ __global__ void __launch_bounds__(threads) make_maps(Batch batch) {
   float* out[2];
   for (int half = 0; half < 2; ++half) {
     const int map = first_map + 8 * half + threadIdx.x / 16, seed = map / pyramid.maps(1);
-    const bool wanted = seed < batch.seeds && column < tile_columns && x < size.columns;
+    const bool wanted = seed < batch.seeds && column < kTileColumns && x < size.columns;
     out[half] = wanted ? batch[seed].map(1, map % pyramid.maps(1)) + x : nullptr;
   }
 
-  for (int y = top; y < std::min(top + tile_rows, size.rows); y += rows_a_turn) {
+  for (int y = top; y < std::min(top + kTileRows, size.rows); y += kRowsATurn) {
 #pragma unroll
-    for (int row = 0; row < rows_a_turn; ++row) {
+    for (int row = 0; row < kRowsATurn; ++row) {
       float values[2][4];
       strip.next(values);
       for (int half = 0; half < 2; ++half) {
@@ -152,7 +152,7 @@ __global__ void __launch_bounds__(threads) make_maps(Batch batch) {
     }
     __syncthreads();
 #pragma unroll
-    for (int i = 0; i < 2 * rows_a_turn; ++i) {
+    for (int i = 0; i < 2 * kRowsATurn; ++i) {
       const int row = i / 2, half = i % 2;
       const auto of = [&](int which) { return pooled[which][row][8 * half + threadIdx.x / 16][column]; };
       if (out[half] && y + row < size.rows) {
@@ -165,9 +165,9 @@ __global__ void __launch_bounds__(threads) make_maps(Batch batch) {
 
 inline void launch(const Batch& batch, cudaStream_t stream) {
   const MapSize size = batch.first.pyramid.size(1);
-  const dim3 tiles(groups_of(tile_columns, size.columns), groups_of(tile_rows, size.rows),
-                   groups_of(maps_a_tile, batch.seeds * batch.first.pyramid.maps(1)));
-  make_maps<<<tiles, threads, 0, stream>>>(batch);
+  const dim3 tiles(groups_of(kTileColumns, size.columns), groups_of(kTileRows, size.rows),
+                   groups_of(kMapsATile, batch.seeds * batch.first.pyramid.maps(1)));
+  make_maps<<<tiles, kThreads, 0, stream>>>(batch);
 }
 
 }  // namespace egotrack::first_level

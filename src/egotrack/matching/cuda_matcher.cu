@@ -96,7 +96,7 @@ class Workspace {
     const Batch batch{first, static_cast<int>(queries.size())};
     first_level::launch(batch, stream_);
     for (int level = 2; level <= first.pyramid.top(); ++level) upper_level::launch(batch, level, stream_);
-    peaks::find<<<batch.seeds, warp_lanes, 0, stream_>>>(batch, device_requests, device_masks, device_traces);
+    peaks::find<<<batch.seeds, kWarpLanes, 0, stream_>>>(batch, device_requests, device_masks, device_traces);
     check(cudaGetLastError());
 
     std::vector<Trace> found(trace_count);
@@ -104,7 +104,7 @@ class Workspace {
     check(cudaStreamSynchronize(stream_));
     for (const peaks::Request& request : requests) {
       const auto begin = found.begin() + request.first_trace;
-      traces.emplace_back(begin, std::ranges::find(begin, begin + request.traces, ruled_out, &Trace::fit));
+      traces.emplace_back(begin, std::ranges::find(begin, begin + request.traces, kRuledOut, &Trace::fit));
     }
   }
 

@@ -8,7 +8,7 @@
 
 namespace egotrack::upper_level {
 
-constexpr int threads = 128;
+constexpr int kThreads = 128;
 
 // A place that is outside repeats its neighbour, which does not change the best.
 __device__ inline float pool(const float* map, MapSize size, MapPlace centre) {
@@ -22,10 +22,10 @@ __device__ inline float pool(const float* map, MapSize size, MapPlace centre) {
 }
 
 // A thread for each place of each node of each seed.
-__global__ void __launch_bounds__(threads) make_maps(Batch batch, int level) {
+__global__ void __launch_bounds__(kThreads) make_maps(Batch batch, int level) {
   const SeedSearch match = batch[blockIdx.z];
   const MapSize size = match.pyramid.size(level), below = match.pyramid.size(level - 1);
-  const int node = blockIdx.y, index = blockIdx.x * threads + threadIdx.x;
+  const int node = blockIdx.y, index = blockIdx.x * kThreads + threadIdx.x;
   if (index >= size.area()) return;
   const MapPlace at{index % size.columns, index / size.columns};
   const float* children = match.map(level - 1, 4 * node);
@@ -39,8 +39,8 @@ __global__ void __launch_bounds__(threads) make_maps(Batch batch, int level) {
 
 inline void launch(const Batch& batch, int level, cudaStream_t stream) {
   const Pyramid& pyramid = batch.first.pyramid;
-  const dim3 blocks(groups_of(threads, pyramid.size(level).area()), pyramid.maps(level), batch.seeds);
-  make_maps<<<blocks, threads, 0, stream>>>(batch, level);
+  const dim3 blocks(groups_of(kThreads, pyramid.size(level).area()), pyramid.maps(level), batch.seeds);
+  make_maps<<<blocks, kThreads, 0, stream>>>(batch, level);
 }
 
 }  // namespace egotrack::upper_level
@@ -58,7 +58,7 @@ template <class Value>
 __device__ Value exchange(Value value, int distance) {
   int words[sizeof(Value) / sizeof(int)];
   memcpy(words, &value, sizeof(Value));
-  for (int& word : words) word = __shfl_xor_sync(whole_warp, word, distance);
+  for (int& word : words) word = __shfl_xor_sync(kWholeWarp, word, distance);
   memcpy(&value, words, sizeof(Value));
   return value;
 }
@@ -69,40 +69,40 @@ struct Candidate {
 };
 
 __device__ inline Candidate best_of(const float* fits, int count) {
-  Candidate best{ruled_out, 0};
+  Candidate best{kRuledOut, 0};
 #pragma unroll 8
-  for (int i = threadIdx.x; i < count; i += warp_lanes) {
+  for (int i = threadIdx.x; i < count; i += kWarpLanes) {
     if (fits[i] > best.fit) best = {fits[i], i};
   }
-  for (int distance = 1; distance < warp_lanes; distance *= 2) {
+  for (int distance = 1; distance < kWarpLanes; distance *= 2) {
     const Candidate other = exchange(best, distance);
     if (other.fit > best.fit || (other.fit == best.fit && other.index < best.index)) best = other;
   }
   return best;
 }
 
-// A warp for each seed. When the windows run out, the traces that remain have the fit `ruled_out`.
-__global__ void __launch_bounds__(warp_lanes)
+// A warp for each seed. When the windows run out, the traces that remain have the fit `kRuledOut`.
+__global__ void __launch_bounds__(kWarpLanes)
     find(Batch batch, const Request* requests, const std::uint8_t* masks, Trace* traces) {
-  static_assert(windows_near_peak <= warp_lanes);
+  static_assert(kWindowsNearPeak <= kWarpLanes);
   const SeedSearch match = batch[blockIdx.x];
   const Request request = requests[blockIdx.x];
   const MapSize grid = match.pyramid.size(match.pyramid.top());
   float* fits = match.map(match.pyramid.top(), 0);
-  for (int i = threadIdx.x; request.mask >= 0 && i < grid.area(); i += warp_lanes) {
-    if (!masks[request.mask + i]) fits[i] = ruled_out;
+  for (int i = threadIdx.x; request.mask >= 0 && i < grid.area(); i += kWarpLanes) {
+    if (!masks[request.mask + i]) fits[i] = kRuledOut;
   }
   for (int peak = 0; peak < request.traces; ++peak) {
     __syncwarp();
     const Candidate best = best_of(fits, grid.area());
     Trace trace{.window = {best.index % grid.columns, best.index / grid.columns}, .fit = best.fit};
-    for (int patch = threadIdx.x; patch < match.pyramid.maps(0); patch += warp_lanes) {
+    for (int patch = threadIdx.x; patch < match.pyramid.maps(0); patch += kWarpLanes) {
       trace.landings += trace_back(match, trace.window, patch);
     }
-    for (int distance = 1; distance < warp_lanes; distance *= 2) trace.landings += exchange(trace.landings, distance);
+    for (int distance = 1; distance < kWarpLanes; distance *= 2) trace.landings += exchange(trace.landings, distance);
     if (threadIdx.x == 0) traces[request.first_trace + peak] = trace;
     __syncwarp();
-    if (threadIdx.x < windows_near_peak) rule_out(fits, grid, trace.window, threadIdx.x);
+    if (threadIdx.x < kWindowsNearPeak) rule_out(fits, grid, trace.window, threadIdx.x);
   }
 }
 

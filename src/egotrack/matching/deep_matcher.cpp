@@ -22,7 +22,7 @@ void check(const Descriptor& picture, const Query& query) {
 }
 
 int most_peaks(MapSize windows) {
-  return (windows.columns / (peak_radius + 1) + 1) * (windows.rows / (peak_radius + 1) + 1);
+  return (windows.columns / (kPeakRadius + 1) + 1) * (windows.rows / (kPeakRadius + 1) + 1);
 }
 
 // Fits q = centre + size * p by least squares.

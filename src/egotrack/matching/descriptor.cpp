@@ -28,15 +28,15 @@ constexpr Words words;
 constexpr Ints ints;
 
 // A Gaussian of sigma 1, from its centre outwards.
-constexpr std::array<float, 3> taps = {1000 / 2484.F, 607 / 2484.F, 135 / 2484.F};
+constexpr std::array<float, 3> kTaps = {1000 / 2484.F, 607 / 2484.F, 135 / 2484.F};
 
 // The latest rows of a picture that is made from top to bottom, so that each step finds its input in the cache. Rows
 // above and below the picture repeat its edge.
 class Rows {
  public:
-  Rows(int width, int height) : width_(width), height_(height), values_(kept * stride()) {}
+  Rows(int width, int height) : width_(width), height_(height), values_(kKept * stride()) {}
 
-  float* operator[](int y) { return values_.data() + (std::clamp(y, 0, height_ - 1) % kept) * stride() + margin; }
+  float* operator[](int y) { return values_.data() + (std::clamp(y, 0, height_ - 1) % kKept) * stride() + kMargin; }
 
   void repeat_edges(int y) {
     float* row = (*this)[y];
@@ -45,8 +45,8 @@ class Rows {
   }
 
  private:
-  static constexpr int kept = 8, margin = 16;
-  int stride() const { return static_cast<int>(hwy::RoundUpTo(width_, 16)) + 3 * margin; }
+  static constexpr int kKept = 8, kMargin = 16;
+  int stride() const { return static_cast<int>(hwy::RoundUpTo(width_, 16)) + 3 * kMargin; }
 
   int width_, height_;
   std::vector<float> values_;
@@ -57,14 +57,15 @@ HWY_INLINE Vector times(Vector v, float factor) { return hn::Mul(v, hn::Set(floa
 HWY_INLINE Vector plus(Vector v, float term) { return hn::Add(v, hn::Set(floats, term)); }
 
 HWY_INLINE Vector blur(const float* a, const float* b, const float* c, const float* d, const float* e) {
-  return hn::Add(hn::Add(times(load(c), taps[0]), times(hn::Add(load(b), load(d)), taps[1])),
-                 times(hn::Add(load(a), load(e)), taps[2]));
+  return hn::Add(hn::Add(times(load(c), kTaps[0]), times(hn::Add(load(b), load(d)), kTaps[1])),
+                 times(hn::Add(load(a), load(e)), kTaps[2]));
 }
 
 // The mean of the blurs about c and d.
 HWY_INLINE Vector blur_and_halve(Vector a, Vector b, Vector c, Vector d, Vector e, Vector f) {
-  return hn::Add(hn::Add(times(hn::Add(c, d), (taps[0] + taps[1]) / 2), times(hn::Add(b, e), (taps[1] + taps[2]) / 2)),
-                 times(hn::Add(a, f), taps[2] / 2));
+  return hn::Add(
+      hn::Add(times(hn::Add(c, d), (kTaps[0] + kTaps[1]) / 2), times(hn::Add(b, e), (kTaps[1] + kTaps[2]) / 2)),
+      times(hn::Add(a, f), kTaps[2] / 2));
 }
 
 // Padé's approximation, good to 0.0014 for x >= 0.
@@ -84,8 +85,8 @@ class CellMaker {
         scratch_(picture.width, 1),
         grey_(picture.width, picture.height),
         smooth_(grey_),
-        rises_(directions, grey_),
-        squashed_(directions, grey_),
+        rises_(kDirections, grey_),
+        squashed_(kDirections, grey_),
         bgr_(3 * (picture.width + 16)) {}
 
   void run() {
@@ -93,7 +94,7 @@ class CellMaker {
     for (int y = 0; y < picture_.height + 8; ++y) {
       if (inside(y)) read_grey(y);
       if (inside(y - 2)) smooth(y - 2);
-      for (int direction = 0; direction < directions; ++direction) {
+      for (int direction = 0; direction < kDirections; ++direction) {
         if (inside(y - 3)) measure_rise(direction, y - 3);
         if (inside(y - 5)) squash(direction, y - 5);
         if (y % 2 == 0 && y >= 8 && inside(y - 7)) write_cells(direction, (y - 8) / 2);
@@ -102,7 +103,7 @@ class CellMaker {
   }
 
  private:
-  static constexpr int directions = 8;
+  static constexpr int kDirections = 8;
   static int lanes() { return static_cast<int>(hn::Lanes(floats)); }
 
   void blur_scratch_into(float* HWY_RESTRICT out) {
@@ -138,8 +139,8 @@ class CellMaker {
   void measure_rise(int direction, int y) {
     // Opposite directions are neighbours: seldom are both strong, which lets a seed keep more bits (see Patch).
     constexpr float half = std::numbers::sqrt2_v<float> / 2, gain = 0.1F;
-    constexpr std::array<float, directions> cosines = {1, -1, 0, 0, half, -half, -half, half};
-    constexpr std::array<float, directions> sines = {0, 0, 1, -1, half, -half, half, -half};
+    constexpr std::array<float, kDirections> cosines = {1, -1, 0, 0, half, -half, -half, half};
+    constexpr std::array<float, kDirections> sines = {0, 0, 1, -1, half, -half, half, -half};
     const float across = gain * cosines[direction], down = gain * sines[direction];
     const float *above = smooth_[y - 1], *row = smooth_[y], *below = smooth_[y + 1];
     float* out = scratch_[0];
@@ -178,7 +179,7 @@ class CellMaker {
       hn::LoadInterleaved2(floats, row + 2 * x - 2, v0, v1);
       hn::LoadInterleaved2(floats, row + 2 * x, v2, v3);
       hn::LoadInterleaved2(floats, row + 2 * x + 2, v4, v5);
-      const auto level = hn::NearestInt(times(blur_and_halve(v0, v1, v2, v3, v4, v5), Descriptor::flatness / 0.3F));
+      const auto level = hn::NearestInt(times(blur_and_halve(v0, v1, v2, v3, v4, v5), Descriptor::kFlatness / 0.3F));
       // Each direction pushes the earlier ones, or what was there before them, down a byte.
       const auto earlier = hn::ShiftRight<8>(hn::LoadU(words, out + x));
       hn::StoreU(hn::Or(earlier, hn::ShiftLeft<24>(hn::BitCast(words, level))), words, out + x);
@@ -215,7 +216,7 @@ void measure_blocks(Descriptor& result) {
     const float *a = squares[y - 3], *b = squares[y - 2], *c = squares[y - 1];
     float* d = squares[y];
     for (int x = 0; x < layout.stride(); x += lanes) {
-      auto sum = hn::Set(ints, Descriptor::flatness * Descriptor::flatness);
+      auto sum = hn::Set(ints, Descriptor::kFlatness * Descriptor::kFlatness);
       for (const int plane : {0, layout.size()}) {
         const auto cell = hn::BitCast(bytes, hn::LoadU(words, cells + plane + x));
         sum = hn::SumOfMulQuadAccumulate(ints, cell, cell, sum);

@@ -19,11 +19,11 @@ struct CellLayout {
   int columns = 0, rows = 0;  // Of cells.
 
   // Kernels work on whole vectors and tiles, and may read this far past the margin.
-  static constexpr int spare_rows = 4, spare_cells = 64;
+  static constexpr int kSpareRows = 4, kSpareCells = 64;
 
   constexpr int stride() const { return columns + 4; }
-  constexpr int size() const { return (rows + 4 + 2 * spare_rows) * stride() + spare_cells; }
-  constexpr int place(int x, int y) const { return (y + spare_rows) * stride() + x; }  // And its block's first cell.
+  constexpr int size() const { return (rows + 4 + 2 * kSpareRows) * stride() + kSpareCells; }
+  constexpr int place(int x, int y) const { return (y + kSpareRows) * stride() + x; }  // And its block's first cell.
   constexpr int cell(int x, int y) const { return place(x + 2, y + 2); }
 };
 
@@ -32,7 +32,7 @@ struct CellLayout {
 struct Descriptor {
   // A ninth direction is constant, so that flat matches flat and noise matches nothing. It is 0.3 of the strongest
   // rise, and so sets the scale of the others: 0 to 127.
-  static constexpr int flatness = 38;
+  static constexpr int kFlatness = 38;
 
   int width = 0, height = 0;  // Of the picture, in pixels.
   CellLayout layout;

@@ -74,8 +74,8 @@ constexpr float rectify(float x) {
 
 // A mean of four children weighs 1/2 along each axis. On a map's rim half of them are outside and count 0, and the
 // weight is (1/2) / (1/2)^0.9.
-constexpr float inner_weight = 0.5F, rim_weight = 0.933033F;
-constexpr float axis_weight(int at, int count) { return at == 0 || at == count - 1 ? rim_weight : inner_weight; }
+constexpr float kInnerWeight = 0.5F, kRimWeight = 0.933033F;
+constexpr float axis_weight(int at, int count) { return at == 0 || at == count - 1 ? kRimWeight : kInnerWeight; }
 
 // A parent's value from its children's, pooled and rectified. The order of the additions is part of the result.
 constexpr float join(float top_left, float top_right, float bottom_left, float bottom_right, MapPlace at,

@@ -32,15 +32,15 @@ int flatness_for(const Bytes& block) {
   std::array<int, 4> sums{};
   for (int i = 0; i < block.size(); ++i) sums[i / 64 * 2 + i % 4 / 2] += block[i];
   constexpr int most = 0xffff / 127 - 32 / 2;  // Each of a sum's 32 values may be rounded up by a half.
-  return Descriptor::flatness * most / std::max(most, std::ranges::max(sums));
+  return Descriptor::kFlatness * most / std::max(most, std::ranges::max(sums));
 }
 
 Patch quantise(Bytes block) {
   const int flatness = flatness_for(block);
-  for (std::uint8_t& value : block) value = (value * flatness + Descriptor::flatness / 2) / Descriptor::flatness;
+  for (std::uint8_t& value : block) value = (value * flatness + Descriptor::kFlatness / 2) / Descriptor::kFlatness;
   const int squares = std::inner_product(block.begin(), block.end(), block.begin(), 16 * flatness * flatness);
   return {.cells = std::bit_cast<Cells>(block),
-          .flat_product = 16 * flatness * Descriptor::flatness,
+          .flat_product = 16 * flatness * Descriptor::kFlatness,
           .inverse_norm = 1 / std::sqrt(static_cast<float>(squares))};
 }
 

@@ -44,7 +44,7 @@ inline Picture harsh(int width, int height) {
 // An endless landscape of brightness from 20 to 200, with slopes, edges and plains. Each number gives another.
 class Scenery {
  public:
-  explicit Scenery(unsigned number) : heights_(side * side) {
+  explicit Scenery(unsigned number) : heights_(kSide * kSide) {
     std::mt19937 random(number);
     for (float& height : heights_) height = static_cast<float>(random() % 2001) / 1000 - 1;
   }
@@ -57,11 +57,11 @@ class Scenery {
   Picture picture(int width, int height) const { return Picture::drawn(width, height, *this); }
 
  private:
-  static constexpr int side = 256;
+  static constexpr int kSide = 256;
 
   double noise(double x, double y) const {
     const int left = static_cast<int>(std::floor(x)), top = static_cast<int>(std::floor(y));
-    const auto at = [&](int column, int row) { return heights_[(row & (side - 1)) * side + (column & (side - 1))]; };
+    const auto at = [&](int column, int row) { return heights_[(row & (kSide - 1)) * kSide + (column & (kSide - 1))]; };
     const auto along = [&](int row) { return at(left, row) + (x - left) * (at(left + 1, row) - at(left, row)); };
     return along(top) + (y - top) * (along(top + 1) - along(top));
   }

@@ -103,12 +103,12 @@ struct Trace {
 };
 
 // Peaks are taken best first, the first in reading order among equals. Each rules out the windows this near to it.
-constexpr int peak_radius = 2, peak_side = 2 * peak_radius + 1, windows_near_peak = peak_side * peak_side;
-constexpr float ruled_out = -1;
+constexpr int kPeakRadius = 2, kPeakSide = 2 * kPeakRadius + 1, kWindowsNearPeak = kPeakSide * kPeakSide;
+constexpr float kRuledOut = -1;
 
 constexpr void rule_out(float* fits, MapSize grid, MapPlace peak, int near) {
-  const MapPlace at{peak.x + near % peak_side - peak_radius, peak.y + near / peak_side - peak_radius};
-  if (grid.contains(at)) fits[at.y * grid.columns + at.x] = ruled_out;
+  const MapPlace at{peak.x + near % kPeakSide - kPeakRadius, peak.y + near / kPeakSide - kPeakRadius};
+  if (grid.contains(at)) fits[at.y * grid.columns + at.x] = kRuledOut;
 }
 
 }  // namespace egotrack

@@ -27,7 +27,7 @@ int orientation_of(ExifData& data) {
 }  // namespace
 
 ExifTags load_exif(std::string_view block) {
-  const std::string bytes = std::string(block.starts_with(exif_header) ? "" : exif_header).append(block);
+  const std::string bytes = std::string(block.starts_with(kExifHeader) ? "" : kExifHeader).append(block);
   ExifTags data(exif_data_new(), exif_data_unref);
   // Repairing the data would add the present time where a date is missing.
   exif_data_unset_option(data.get(), EXIF_DATA_OPTION_FOLLOW_SPECIFICATION);

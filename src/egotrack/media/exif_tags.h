@@ -7,7 +7,7 @@
 
 namespace egotrack {
 
-inline constexpr std::string_view exif_header{"Exif\0\0", 6};
+inline constexpr std::string_view kExifHeader{"Exif\0\0", 6};
 
 using ExifTags = std::unique_ptr<ExifData, decltype(&exif_data_unref)>;
 

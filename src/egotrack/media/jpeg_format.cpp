@@ -19,7 +19,7 @@
 namespace egotrack {
 namespace {
 
-constexpr int max_scans = 500;  // Real progressive files have about 10, and each costs a pass over the picture.
+constexpr int kMaxScans = 500;  // Real progressive files have about 10, and each costs a pass over the picture.
 
 class Decompressor {
  public:
@@ -67,17 +67,17 @@ class Decompressor {
     // were picture, and has bytes left over. A progressive one may lack whole scans.
     const bool bytes_left = state_.src->bytes_in_buffer > 16;
     jpeg_finish_decompress(&state_);
-    if (ran_out_ && (bytes_left || state_.progressive_mode)) throw Error(cut_short);
+    if (ran_out_ && (bytes_left || state_.progressive_mode)) throw Error(kCutShort);
     return pixels;
   }
 
  private:
-  static constexpr const char* cut_short = "the JPEG file is cut short; copy it from the camera again";
+  static constexpr const char* kCutShort = "the JPEG file is cut short; copy it from the camera again";
 
   static Decompressor& owner(j_common_ptr state) { return *static_cast<Decompressor*>(state->client_data); }
 
   [[noreturn]] static void fail(j_common_ptr state) {
-    if (owner(state).ran_out_) throw Error(cut_short);
+    if (owner(state).ran_out_) throw Error(kCutShort);
     char cause[JMSG_LENGTH_MAX];
     state->err->format_message(state, cause);
     throw Error(std::format("the JPEG file cannot be decoded ({}); copy it from the camera again", cause));
@@ -91,8 +91,8 @@ class Decompressor {
   }
 
   static void limit_scans(j_common_ptr state) {
-    if (owner(state).state_.input_scan_number > max_scans)
-      throw Error(std::format("the JPEG file has over {} scans; save it again as an ordinary JPEG", max_scans));
+    if (owner(state).state_.input_scan_number > kMaxScans)
+      throw Error(std::format("the JPEG file has over {} scans; save it again as an ordinary JPEG", kMaxScans));
   }
 
   jpeg_decompress_struct state_{};

@@ -23,8 +23,8 @@ using Names = std::vector<std::string>;
 using Times = std::vector<double>;
 
 const fs::path samples = "../shared/data/formats";
-constexpr double noon = 1717243200;  // 2024-06-01 12:00:00
-constexpr int full_size = 1 << 20;
+constexpr double kNoon = 1717243200;  // 2024-06-01 12:00:00
+constexpr int kFullSize = 1 << 20;
 
 // Smooth, and unlike itself under every turn and mirroring.
 cv::Mat pattern(cv::Size size = {320, 240}) {
@@ -78,7 +78,7 @@ class Media : public testing::Test {
   void TearDown() override { fs::remove_all(folder); }
 
   // Files seem to have been copied in one go, a year after `noon`, unless a time is given.
-  fs::path write(const std::string& name, const std::string& bytes = jpeg(), double modified_s = noon + 3e7) const {
+  fs::path write(const std::string& name, const std::string& bytes = jpeg(), double modified_s = kNoon + 3e7) const {
     const fs::path file = folder / name;
     fs::create_directories(file.parent_path());
     std::ofstream(file, std::ios::binary) << bytes;
@@ -99,13 +99,13 @@ class Media : public testing::Test {
     return names;
   }
 
-  Times times(double since = noon) const {
+  Times times(double since = kNoon) const {
     Times result;
     for (const Frame& frame : scan().frames) result.push_back(frame.time_s - since);
     return result;
   }
 
-  cv::Mat decoded(const std::string& bytes) const { return read_photo(write("photo.jpg", bytes), full_size).bgr; }
+  cv::Mat decoded(const std::string& bytes) const { return read_photo(write("photo.jpg", bytes), kFullSize).bgr; }
 
   fs::path folder;
 };
@@ -125,15 +125,15 @@ testing::AssertionResult fails_with(std::string_view cause, Action action) {
 TEST(WrittenTime, ReadsTheUsualSpellingsAndNothingElse) {
   for (const char* name : {"20240601_120000", "IMG_20240601_120000_000", "2024-06-01 12.00.00", "20240601120000",
                            "2024:06:01 12:00:00", "Photo 2024-06-01 at 12.00.00", "B0001_21I88H_20240601_120000E"})
-    EXPECT_EQ(find_date_and_time(name), noon) << name;
-  EXPECT_EQ(find_date_and_time("event_240601_120000_5a5a"), noon);
-  EXPECT_EQ(find_date_and_time("2024-06-01 at 12.00.00 PM"), noon);
-  EXPECT_EQ(find_date_and_time("2024-06-01 at 1.00.00\u202FPM"), noon + 3600);
-  EXPECT_EQ(find_date_and_time("2024-06-01 13.00.00 PM"), noon + 3600);
-  EXPECT_EQ(find_date_and_time("2024-06-01 11-00-00pm"), noon + 11 * 3600);
-  EXPECT_EQ(find_date_and_time("2024-06-01 12.00.00 AM"), noon - 12 * 3600);
-  EXPECT_EQ(find_date_and_time("2024-06-01 12.00.00 Amsterdam"), noon);
-  EXPECT_EQ(find_date_and_time("PXL_20240601_120000250"), noon + 0.25);
+    EXPECT_EQ(find_date_and_time(name), kNoon) << name;
+  EXPECT_EQ(find_date_and_time("event_240601_120000_5a5a"), kNoon);
+  EXPECT_EQ(find_date_and_time("2024-06-01 at 12.00.00 PM"), kNoon);
+  EXPECT_EQ(find_date_and_time("2024-06-01 at 1.00.00\u202FPM"), kNoon + 3600);
+  EXPECT_EQ(find_date_and_time("2024-06-01 13.00.00 PM"), kNoon + 3600);
+  EXPECT_EQ(find_date_and_time("2024-06-01 11-00-00pm"), kNoon + 11 * 3600);
+  EXPECT_EQ(find_date_and_time("2024-06-01 12.00.00 AM"), kNoon - 12 * 3600);
+  EXPECT_EQ(find_date_and_time("2024-06-01 12.00.00 Amsterdam"), kNoon);
+  EXPECT_EQ(find_date_and_time("PXL_20240601_120000250"), kNoon + 0.25);
   for (const char* name : {"0000:00:00 00:00:00", "20240231_120000", "20240601_250000", "20240601", "IMG_1234", ""})
     EXPECT_EQ(find_date_and_time(name), std::nullopt) << name;
 
@@ -145,7 +145,7 @@ TEST(WrittenTime, ReadsTheUsualSpellingsAndNothingElse) {
 TEST_F(Media, TimeComesFromExifElseTheNameElseTheFile) {
   write("20240601_110000.jpg", jpeg({"2024:06:01 12:01:00"}));
   write("20240601_120030.JPG", jpeg({"0000:00:00 00:00:00"}));
-  write("z.Jpeg", jpeg(), noon);
+  write("z.Jpeg", jpeg(), kNoon);
   EXPECT_EQ(order(), (Names{"z.Jpeg", "20240601_120030.JPG", "20240601_110000.jpg"}));
   EXPECT_EQ(times(), (Times{0, 30, 60}));
   const Recording recording = scan();
@@ -159,7 +159,7 @@ TEST_F(Media, TimeComesFromExifElseTheNameElseTheFile) {
 TEST_F(Media, PngAndWebpCarryExifToo) {
   for (const std::string extension : {".png", ".webp"}) {
     const fs::path file = write("a" + extension, encoded(extension, {"2024:06:01 12:00:00", "", 6}));
-    EXPECT_EQ(read_photo(file, full_size).full_size, cv::Size(240, 320)) << extension;
+    EXPECT_EQ(read_photo(file, kFullSize).full_size, cv::Size(240, 320)) << extension;
   }
   EXPECT_EQ(times(), (Times{0, 0}));
 }
@@ -225,9 +225,9 @@ TEST_F(Media, CountersAreNotClocksAndCopiesHaveNoTimes) {
 }
 
 TEST_F(Media, FileTimesAreBelievedWhenPacedLikeACamera) {
-  write("a.jpg", jpeg(), noon + 60);
-  write("b.jpg", jpeg(), noon);
-  write("c.jpg", jpeg(), noon + 30);
+  write("a.jpg", jpeg(), kNoon + 60);
+  write("b.jpg", jpeg(), kNoon);
+  write("c.jpg", jpeg(), kNoon + 30);
   EXPECT_EQ(order(), (Names{"b.jpg", "c.jpg", "a.jpg"}));
   EXPECT_EQ(times(), (Times{0, 30, 60}));
 }
@@ -250,7 +250,7 @@ TEST_F(Media, OnePhotoIsARecording) {
   const Recording recording = scan_photo_stream(write("100%d.jpg"));
   EXPECT_EQ(recording.name, "100%d");
   ASSERT_EQ(recording.frames.size(), 1);
-  EXPECT_EQ(PhotoSource(recording).read(0, full_size).full_size, cv::Size(320, 240));
+  EXPECT_EQ(PhotoSource(recording).read(0, kFullSize).full_size, cv::Size(320, 240));
 }
 
 TEST_F(Media, WhatHoldsNoPhotosIsRefused) {
@@ -265,7 +265,7 @@ TEST_F(Media, EveryOrientationTurnsAsOpenCvTurnsIt) {
   for (int orientation = 0; orientation <= 9; ++orientation) {
     const fs::path file = write("a.jpg", jpeg({.orientation = orientation}));
     const cv::Mat expected = cv::imread(file.string());
-    const Picture picture = read_photo(file, full_size);
+    const Picture picture = read_photo(file, kFullSize);
     EXPECT_EQ(expected.cols, 5 <= orientation && orientation <= 8 ? 240 : 320);
     EXPECT_EQ(picture.full_size, expected.size());
     EXPECT_LT(mean_difference(picture.bgr, expected), 2) << "orientation " << orientation;
@@ -344,7 +344,7 @@ TEST_F(Samples, EveryPixelFormatGivesTheSamePicture) {
   cv::cvtColor(colour, grey, cv::COLOR_BGR2GRAY);
   cv::cvtColor(grey, grey, cv::COLOR_GRAY2BGR);
   for (const fs::path& file : fs::directory_iterator(samples / "pixel-formats")) {
-    const cv::Mat bgr = read_photo(file, full_size).bgr;
+    const cv::Mat bgr = read_photo(file, kFullSize).bgr;
     const cv::Mat expected = file.filename().string().starts_with("grey") ? grey : colour;
     const cv::Size size = file.stem() == "odd_size" ? cv::Size(317, 239) : colour.size();
     EXPECT_LT(mean_difference(bgr, expected({{}, size})), 7) << file;
@@ -353,7 +353,7 @@ TEST_F(Samples, EveryPixelFormatGivesTheSamePicture) {
 
 TEST_F(Samples, HeicIsTurnedOnceAndDated) {
   const fs::path turned = samples / "heic/arrow.heic";
-  const Picture picture = read_photo(turned, full_size);
+  const Picture picture = read_photo(turned, kFullSize);
   EXPECT_EQ(picture.full_size, cv::Size(3024, 4032));
   // The same file with the container's turn made into a harmless box, which leaves the turn in EXIF alone.
   std::string bytes = read_head(turned, fs::file_size(turned));

@@ -10,8 +10,8 @@
 namespace egotrack {
 namespace {
 
-constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
-constexpr std::size_t max_exif_bytes = 1 << 16;  // libexif reads no further.
+constexpr std::string_view kPngSignature = "\x89PNG\r\n\x1a\n";
+constexpr std::size_t kMaxExifBytes = 1 << 16;  // libexif reads no further.
 
 std::size_t big_endian(std::string_view bytes) {
   std::size_t value = 0;
@@ -29,7 +29,7 @@ std::string exif_chunk(const std::filesystem::path& file, bool png) {
     const std::string name = header.substr(png ? 4 : 0, 4);
     const std::size_t length = png ? big_endian(header.substr(0, 4)) : little_endian(header.substr(4));
     if (name == (png ? "eXIf" : "EXIF")) {
-      std::string block(std::min(length, max_exif_bytes), '\0');
+      std::string block(std::min(length, kMaxExifBytes), '\0');
       return stream.read(block.data(), block.size()) ? block : "";
     }
     stream.seekg(length + (png ? 4 : length % 2), std::ios::cur);  // A checksum, or padding.
@@ -47,7 +47,7 @@ void check_png(std::string_view bytes) {
 bool recognises(std::string_view /*head*/) { return true; }
 
 Picture decode(std::string_view bytes, int long_side) {
-  if (bytes.starts_with(png_signature)) check_png(bytes);
+  if (bytes.starts_with(kPngSignature)) check_png(bytes);
   // OpenCV would print its own account of a damaged file, in the middle of ours.
   [[maybe_unused]] static const auto silenced = setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
   cv::Mat bgr;
@@ -64,9 +64,9 @@ Picture decode(std::string_view bytes, int long_side) {
 
 std::string read_exif(const std::filesystem::path& file) {
   const std::string head = read_head(file, 16);
-  if (head.starts_with(png_signature) || head.starts_with("RIFF")) return exif_chunk(file, head[0] != 'R');
+  if (head.starts_with(kPngSignature) || head.starts_with("RIFF")) return exif_chunk(file, head[0] != 'R');
   const bool tiff = head.starts_with("II") || head.starts_with("MM");  // Which is its own EXIF block.
-  return tiff ? read_head(file, max_exif_bytes) : "";
+  return tiff ? read_head(file, kMaxExifBytes) : "";
 }
 
 }  // namespace

@@ -28,9 +28,9 @@ std::string read_head(const std::filesystem::path& file, std::size_t count) {
 }
 
 void check_pixel_count(double width, double height) {
-  if (width * height > max_photo_pixels)
+  if (width * height > kMaxPhotoPixels)
     throw Error(std::format("{:.0f}x{:.0f} pixels is over the limit of {:.0f} million; use a smaller copy", width,
-                            height, max_photo_pixels / 1e6));
+                            height, kMaxPhotoPixels / 1e6));
 }
 
 int reduction(cv::Size size, int long_side) {

@@ -9,7 +9,7 @@
 namespace egotrack {
 
 // The largest photo that is decoded. Phones reach 200 million pixels.
-inline constexpr double max_photo_pixels = 210e6;
+inline constexpr double kMaxPhotoPixels = 210e6;
 
 // One family of picture files.
 struct PhotoFormat {
@@ -28,7 +28,7 @@ const PhotoFormat& format_of(std::string_view head);
 // At most `count` bytes from the start of a file. Empty if it cannot be read.
 std::string read_head(const std::filesystem::path& file, std::size_t count);
 
-// Throws Error for more than max_photo_pixels.
+// Throws Error for more than kMaxPhotoPixels.
 void check_pixel_count(double width, double height);
 
 // The largest of 1, 2, 4 and 8 that a picture can be divided by and still have a long side of `long_side`.

@@ -8,15 +8,15 @@
 namespace egotrack {
 namespace {
 
-constexpr std::uintmax_t max_file_bytes = 256'000'000;
+constexpr std::uintmax_t kMaxFileBytes = 256'000'000;
 
 std::string read_bytes(const std::filesystem::path& file) {
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(file, error);
   if (error) throw Error(std::format("the file cannot be read ({}); check that it is still there", error.message()));
   if (size == 0) throw Error("the file is empty; copy it from the camera again");
-  if (size > max_file_bytes)
-    throw Error(std::format("the file is over the limit of {} MB; use a smaller copy", max_file_bytes / 1'000'000));
+  if (size > kMaxFileBytes)
+    throw Error(std::format("the file is over the limit of {} MB; use a smaller copy", kMaxFileBytes / 1'000'000));
   std::string bytes = read_head(file, size);
   if (bytes.size() < size) throw Error("the file cannot be read; check its permissions and its disk");
   return bytes;

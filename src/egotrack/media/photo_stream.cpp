@@ -24,7 +24,7 @@ std::optional<double> modification_time(const fs::path& file) {
   struct stat status{};
   std::tm local{};
   // Some archives and build tools stamp their files with the start of 1970.
-  if (stat(file.c_str(), &status) != 0 || status.st_mtime < seconds_per_day) return std::nullopt;
+  if (stat(file.c_str(), &status) != 0 || status.st_mtime < kSecondsPerDay) return std::nullopt;
   localtime_r(&status.st_mtime, &local);
   return status.st_mtime + local.tm_gmtoff + status.st_mtim.tv_nsec / 1e9;
 }

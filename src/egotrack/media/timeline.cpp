@@ -13,10 +13,10 @@ namespace {
 using Photos = std::span<const TimeClues>;
 using Frames = std::vector<Frame>;  // One for each photo, in the same order. A source of `none` means not yet timed.
 
-constexpr double clock_agreement_s = 5;  // Two clocks of one camera differ by this much at most, zones aside.
-constexpr double min_interval_s = 1;     // Files written faster than this were copied or unpacked, not taken.
-constexpr double max_stray_s = 3600;     // How far outside a recording a doubtful time may lie and be believed.
-constexpr double max_interval_s = 300;   // A longer wait for the next photo is a pause.
+constexpr double kClockAgreementS = 5;  // Two clocks of one camera differ by this much at most, zones aside.
+constexpr double kMinIntervalS = 1;     // Files written faster than this were copied or unpacked, not taken.
+constexpr double kMaxStrayS = 3600;     // How far outside a recording a doubtful time may lie and be believed.
+constexpr double kMaxIntervalS = 300;   // A longer wait for the next photo is a pause.
 
 bool is_timed(const Frame& frame) { return frame.time_source != TimeSource::none; }
 
@@ -40,7 +40,7 @@ double shift_onto(const Frames& frames, Photos photos, std::optional<double> Tim
   if (shifts.size() < 3) return 0;
   const double shift = median(shifts);
   const auto agreeing =
-      std::ranges::count_if(shifts, [&](double s) { return std::abs(s - shift) <= clock_agreement_s; });
+      std::ranges::count_if(shifts, [&](double s) { return std::abs(s - shift) <= kClockAgreementS; });
   return 2 * agreeing > shifts.size() ? shift : 0;
 }
 
@@ -80,7 +80,7 @@ void time_by_borrowed_date(Photos photos, Frames& frames) {
   for (std::size_t i = 0; i < photos.size(); ++i) {
     if (is_timed(frames[i])) near_s = frames[i].time_s;
     if (is_timed(frames[i]) || !photos[i].time_of_day_s) continue;
-    const double time_s = near_s + std::remainder(*photos[i].time_of_day_s + shift - near_s, seconds_per_day);
+    const double time_s = near_s + std::remainder(*photos[i].time_of_day_s + shift - near_s, kSecondsPerDay);
     set_time(frames[i], time_s, TimeSource::name);
   }
 }
@@ -96,17 +96,17 @@ std::vector<double> sorted_times(const Frames& frames) {
 void time_by_time_of_day(Photos photos, Frames& frames) {
   for (std::size_t i = 0; i < photos.size(); ++i) {
     if (photos[i].time_of_day_s) set_time(frames[i], *photos[i].time_of_day_s, TimeSource::name);
-    frames[i].time_s = std::fmod(frames[i].time_s, seconds_per_day);
+    frames[i].time_s = std::fmod(frames[i].time_s, kSecondsPerDay);
   }
 
   // Photos on both sides of midnight are one evening, which began after the longest pause.
   const std::vector<double> times = sorted_times(frames);
-  double longest_s = times.front() + seconds_per_day - times.back(), start_s = 0;
-  if (longest_s > max_stray_s) return;
+  double longest_s = times.front() + kSecondsPerDay - times.back(), start_s = 0;
+  if (longest_s > kMaxStrayS) return;
   for (std::size_t i = 1; i < times.size(); ++i)
     if (times[i] - times[i - 1] > longest_s) longest_s = times[i] - times[i - 1], start_s = times[i];
   for (Frame& frame : frames)
-    if (frame.time_s < start_s) frame.time_s += seconds_per_day;
+    if (frame.time_s < start_s) frame.time_s += kSecondsPerDay;
 }
 
 // EXIF's time of last change, or else the file's. Either may be when the photo was edited or copied.
@@ -121,7 +121,7 @@ bool is_paced(const Frames& frames) {
   const std::vector<double> times = sorted_times(frames);
   if (times.size() < 2) return times.size() == 1;
   std::size_t slow = 0;
-  for (std::size_t i = 1; i < times.size(); ++i) slow += times[i] - times[i - 1] >= min_interval_s;
+  for (std::size_t i = 1; i < times.size(); ++i) slow += times[i] - times[i - 1] >= kMinIntervalS;
   return 2 * slow >= times.size();
 }
 
@@ -130,7 +130,7 @@ void time_rest_doubtfully(Photos photos, Frames& frames) {
   const double shift = shift_onto(frames, photos, &TimeClues::modified_s);
   for (std::size_t i = 0; i < photos.size(); ++i) {
     const Frame guess = doubtful_time(photos[i], shift);
-    const bool fits = times.front() - max_stray_s <= guess.time_s && guess.time_s <= times.back() + max_stray_s;
+    const bool fits = times.front() - kMaxStrayS <= guess.time_s && guess.time_s <= times.back() + kMaxStrayS;
     if (!is_timed(frames[i]) && fits) frames[i] = guess;
   }
 }
@@ -143,7 +143,7 @@ void time_by_neighbours(Frames& frames) {
     const auto after = std::find_if(run, frames.end(), is_timed);
     double time_s = (run == frames.begin() ? after : run - 1)->time_s;
     double step_s = after == frames.end() ? 0 : (after->time_s - time_s) / (after - run + 1);
-    if (step_s < 0 || step_s > max_interval_s) step_s = 0;
+    if (step_s < 0 || step_s > kMaxIntervalS) step_s = 0;
     for (; run != after; ++run) set_time(*run, time_s += step_s, TimeSource::neighbours);
   }
 }

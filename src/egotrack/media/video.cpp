@@ -58,7 +58,7 @@ std::optional<double> assumed_zone_s(const fs::path& file) {
 }
 
 Recording scan_video(const fs::path& file, const VideoClock& clock) {
-  if (clock.interval_s && !(*clock.interval_s > 0 && *clock.interval_s <= seconds_per_day))
+  if (clock.interval_s && !(*clock.interval_s > 0 && *clock.interval_s <= kSecondsPerDay))
     throw UsageError(std::format("{} s cannot be the time from one frame to the next: give over 0 and up to a day",
                                  *clock.interval_s));
   const VideoIndex index = index_video(file);

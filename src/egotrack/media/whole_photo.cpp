@@ -80,7 +80,7 @@ std::string harmless_exif(std::string_view block, Location location) {
   unsigned size = 0;
   exif_data_save_data(copy.get(), &saved, &size);
   const std::unique_ptr<unsigned char, decltype(&std::free)> owner(saved, std::free);
-  return {saved + exif_header.size(), saved + size};
+  return {saved + kExifHeader.size(), saved + size};
 }
 
 void read_heif_colours(const fs::path& file, WholePhoto& photo) {

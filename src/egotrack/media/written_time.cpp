@@ -17,7 +17,7 @@ int number(const std::ssub_match& digits) { return digits.matched ? std::stoi(di
 std::optional<double> date_seconds(const std::smatch& match) {
   const auto date = std::chrono::year(number(match[1])) / number(match[2]) / number(match[3]);
   if (!date.ok()) return std::nullopt;
-  return seconds_per_day * std::chrono::sys_days(date).time_since_epoch().count();
+  return kSecondsPerDay * std::chrono::sys_days(date).time_since_epoch().count();
 }
 
 double clock_seconds(const std::smatch& match, int first_group) {
@@ -73,7 +73,7 @@ std::optional<TypedTime> parse_typed_time(const std::string& text) {
                                   std::regex::icase);
   std::smatch match;
   if (!std::regex_match(text, match, pattern) || !(match[1].matched || match[4].matched)) return std::nullopt;
-  TypedTime time{.length_s = match[6].matched ? 1 : match[4].matched ? 60 : seconds_per_day};
+  TypedTime time{.length_s = match[6].matched ? 1 : match[4].matched ? 60 : kSecondsPerDay};
   if (match[1].matched) time.date_s = date_seconds(match);
   if (match[1].matched && !time.date_s) return std::nullopt;
   const bool afternoon = match[7] == "p" || match[7] == "P";

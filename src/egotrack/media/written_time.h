@@ -5,7 +5,7 @@
 
 namespace egotrack {
 
-inline constexpr double seconds_per_day = 86400;
+inline constexpr double kSecondsPerDay = 86400;
 
 // Seconds since 1970-01-01 00:00, from text that holds year, month, day, hour, minute and second in that order:
 // "IMG_20190704_183012", "2019:07:04 18:30:12".

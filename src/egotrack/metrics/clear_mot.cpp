@@ -33,7 +33,7 @@ ClearMot clear_mot(const Comparison& comparison) {
     const auto score = [&](const Overlap& overlap) {
       const History& history = histories[overlap.truth];
       const bool continues = history.continues_at(frame) && history.partner == overlap.found;
-      return overlap.reaches(standard_iou) ? overlap.iou + continues * precedence : 0;
+      return overlap.reaches(kStandardIou) ? overlap.iou + continues * kPrecedence : 0;
     };
     for (const Overlap& pair : comparison.frames[frame].best_pairs(score)) {
       History& history = histories[pair.truth];

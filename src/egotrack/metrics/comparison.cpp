@@ -31,7 +31,7 @@ FrameComparison overlaps_in(const FrameBoxes& boxes) {
 void keep_what_counts(FrameBoxes& boxes) {
   const auto is_distractor = [](const TrueBox* box) { return box->role == TrueBox::Role::distractor; };
   if (std::ranges::any_of(boxes.truth, is_distractor)) {
-    const auto score = [](const Overlap& overlap) { return overlap.reaches(standard_iou) ? overlap.iou : 0; };
+    const auto score = [](const Overlap& overlap) { return overlap.reaches(kStandardIou) ? overlap.iou : 0; };
     for (const Overlap& pair : overlaps_in(boxes).best_pairs(score)) {
       if (is_distractor(boxes.truth[pair.place.row])) boxes.found[pair.place.column] = nullptr;
     }

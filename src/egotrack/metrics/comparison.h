@@ -66,9 +66,9 @@ struct Comparison {
   Matches with_hits(int hits) const { return {hits, true_boxes - hits, found_boxes - hits}; }
 };
 
-constexpr double standard_iou = 0.5;
+constexpr double kStandardIou = 0.5;
 // Added to a pair's score, it outweighs any gain in overlap.
-constexpr double precedence = 1000;
+constexpr double kPrecedence = 1000;
 
 // Applies MOT17's rules: results on distractors are dropped, and so are all true boxes but the targets.
 Comparison compare(std::span<const TrackedBox> result, std::span<const TrueBox> truth);

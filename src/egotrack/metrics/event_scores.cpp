@@ -20,8 +20,8 @@ Boundaries boundaries_of(std::span<const Event> events, int frames) {
 Matches pair_one_to_one(Boundaries found, const Boundaries& truth) {
   Matches matches;
   for (const int boundary : truth) {
-    const auto earliest = found.lower_bound(boundary - boundary_tolerance);
-    if (earliest != found.end() && *earliest <= boundary + boundary_tolerance) {
+    const auto earliest = found.lower_bound(boundary - kBoundaryTolerance);
+    if (earliest != found.end() && *earliest <= boundary + kBoundaryTolerance) {
       found.erase(earliest);
       ++matches.hits;
     } else {
@@ -34,8 +34,8 @@ Matches pair_one_to_one(Boundaries found, const Boundaries& truth) {
 
 Matches count_near_pairs(const Boundaries& found, const Boundaries& truth) {
   const auto near = [](const Boundaries& others, int boundary) {
-    return std::distance(others.upper_bound(boundary - boundary_tolerance),
-                         others.lower_bound(boundary + boundary_tolerance));
+    return std::distance(others.upper_bound(boundary - kBoundaryTolerance),
+                         others.lower_bound(boundary + kBoundaryTolerance));
   };
   Matches matches;
   for (const int boundary : truth) {

@@ -7,7 +7,7 @@
 
 namespace egotrack {
 
-constexpr int boundary_tolerance = 5;  // In photos.
+constexpr int kBoundaryTolerance = 5;  // In photos.
 
 // How well the boundaries between events were found. Adding two pools their recordings.
 struct EventScores {

@@ -7,12 +7,12 @@ namespace egotrack {
 namespace {
 
 using At = Hota::AtThreshold;
-constexpr int threshold_count = std::tuple_size_v<decltype(Hota::thresholds)>;
+constexpr int kThresholdCount = std::tuple_size_v<decltype(Hota::thresholds)>;
 
 // One true id and one result id, over the whole sequence.
 struct IdPair {
   double meetings = 0;  // Frames together, each weighed by how far their overlap stands out from its rivals.
-  std::array<int, threshold_count> hits{};
+  std::array<int, kThresholdCount> hits{};
 };
 using IdPairs = std::vector<std::map<int, IdPair>>;
 
@@ -37,7 +37,7 @@ template <class Measure>
 double mean(const Hota& scores, const Measure& measure) {
   double sum = 0;
   for (const At& at : scores.thresholds) sum += measure(at);
-  return sum / threshold_count;
+  return sum / kThresholdCount;
 }
 
 double detection(const At& at) { return share(at.hits, at.hits + at.misses + at.false_positives); }
@@ -58,14 +58,14 @@ Hota hota(const Comparison& comparison) {
   for (const FrameComparison& frame : comparison.frames) {
     for (const Overlap& pair : frame.best_pairs(score)) {
       IdPair& ids = pairs[pair.truth][pair.found];
-      for (int k = 0; k < threshold_count && pair.reaches(0.05 + k * 0.05); ++k) {
+      for (int k = 0; k < kThresholdCount && pair.reaches(0.05 + k * 0.05); ++k) {
         ++ids.hits[k];
         scores.thresholds[k].iou += pair.iou;
       }
     }
   }
 
-  for (int k = 0; k < threshold_count; ++k) {
+  for (int k = 0; k < kThresholdCount; ++k) {
     At& at = scores.thresholds[k];
     for (int truth = 0; truth < std::ssize(pairs); ++truth) {
       for (const auto& [found, ids] : pairs[truth]) {
@@ -82,7 +82,7 @@ Hota hota(const Comparison& comparison) {
 }
 
 Hota& Hota::operator+=(const Hota& other) {
-  for (int k = 0; k < threshold_count; ++k) {
+  for (int k = 0; k < kThresholdCount; ++k) {
     At& at = thresholds[k];
     const At& more = other.thresholds[k];
     at += more;

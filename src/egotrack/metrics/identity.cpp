@@ -18,8 +18,8 @@ class IdPairing {
  public:
   IdPairing(SharedFrames shared, int found_ids)
       : shared_(std::move(shared)),
-        partner_(shared_.size(), none),
-        owner_(found_ids + shared_.size(), none),
+        partner_(shared_.size(), kNone),
+        owner_(found_ids + shared_.size(), kNone),
         price_(owner_.size()) {
     for (int truth = 0; truth < std::ssize(shared_); ++truth) {
       shared_[truth][found_ids + truth] = 0;  // A stand-in of its own, with which it stays unpaired.
@@ -34,7 +34,7 @@ class IdPairing {
   }
 
  private:
-  static constexpr int none = -1;
+  static constexpr int kNone = -1;
 
   struct Step {
     int loss;    // Of all the true ids that change partner on the way here.
@@ -51,7 +51,7 @@ class IdPairing {
     std::priority_queue<Step, std::vector<Step>, std::greater<>> open;
     const auto offer_moves = [&](int truth, int loss_without_partner) {
       for (const auto [found, frames] : shared_[truth]) {
-        open.push({loss_without_partner - (frames - price_[found]), owner_[found] != none, found, truth});
+        open.push({loss_without_partner - (frames - price_[found]), owner_[found] != kNone, found, truth});
       }
     };
     std::unordered_map<int, Step> reached;
@@ -68,7 +68,7 @@ class IdPairing {
     for (Step step = last;;) {
       owner_[step.found] = step.truth;
       const int given_up = std::exchange(partner_[step.truth], step.found);
-      if (given_up == none) return;
+      if (given_up == kNone) return;
       step = reached.at(given_up);
     }
   }
@@ -84,7 +84,7 @@ Matches identity_matches(const Comparison& comparison) {
   for (const FrameComparison& frame : comparison.frames) {
     for (const Overlap& overlap : frame.overlaps) {
       // Here alone, TrackEval makes no allowance for rounding.
-      if (overlap.iou >= standard_iou) ++shared[overlap.truth][overlap.found];
+      if (overlap.iou >= kStandardIou) ++shared[overlap.truth][overlap.found];
     }
   }
   return comparison.with_hits(IdPairing(std::move(shared), comparison.found_lengths.size()).shared_frames());

@@ -85,19 +85,19 @@ TEST(PaperScores, TakeAnyOverlapAndCountEachBoxOnAnotherFace) {
   EXPECT_EQ(scores.clear.hits, 1);
 }
 
-constexpr int day_length = 100;
+constexpr int kDayLength = 100;
 
 std::vector<Event> cut_at(const std::vector<int>& boundaries) {
-  std::vector<Event> events{{0, day_length}};
+  std::vector<Event> events{{0, kDayLength}};
   for (const int boundary : boundaries) {
     events.back().end = boundary;
-    events.push_back({boundary, day_length});
+    events.push_back({boundary, kDayLength});
   }
   return events;
 }
 
 TEST(EventScores, RewardABurstOnlyUnderTheAuthorsRule) {
-  const EventScores scores = score_events(cut_at({18, 20, 22, 55, 86}), cut_at({20, 50, 80}), day_length);
+  const EventScores scores = score_events(cut_at({18, 20, 22, 55, 86}), cut_at({20, 50, 80}), kDayLength);
   EXPECT_EQ(counts(scores.paired), std::tuple(2, 1, 3));  // Five photos off is near enough, and six is not.
   EXPECT_DOUBLE_EQ(scores.paired.f(), 0.5);
   EXPECT_EQ(counts(scores.authors), std::tuple(3, 2, 2));
@@ -107,7 +107,7 @@ TEST(EventScores, MakeAsManyPairsAsCanBeMade) {
   std::mt19937 random(1);
   const auto some_boundaries = [&] {
     std::vector<int> boundaries;
-    for (int frame = 1 + random() % 15; frame < day_length; frame += 1 + random() % 15) boundaries.push_back(frame);
+    for (int frame = 1 + random() % 15; frame < kDayLength; frame += 1 + random() % 15) boundaries.push_back(frame);
     return boundaries;
   };
   for (int trial = 0; trial < 300; ++trial) {
@@ -117,7 +117,7 @@ TEST(EventScores, MakeAsManyPairsAsCanBeMade) {
       for (int column = 0; column < near.columns(); ++column)
         near(row, column) = std::abs(found[row] - truth[column]) <= 5;
     }
-    ASSERT_EQ(score_events(cut_at(found), cut_at(truth), day_length).paired.hits, assign(near).size());
+    ASSERT_EQ(score_events(cut_at(found), cut_at(truth), kDayLength).paired.hits, assign(near).size());
   }
 }
 

@@ -31,7 +31,7 @@ PaperScores& PaperScores::operator+=(const PaperScores& other) {
 PaperScores paper_scores(const Comparison& comparison) {
   const std::vector<int> followed = followed_ids(comparison);
   const auto is_own = [&](const Overlap& overlap) { return followed[overlap.found] == overlap.truth; };
-  const auto score = [&](const Overlap& overlap) { return overlap.iou + is_own(overlap) * precedence; };
+  const auto score = [&](const Overlap& overlap) { return overlap.iou + is_own(overlap) * kPrecedence; };
 
   int hits = 0, switches = 0;
   double summed_iou = 0;

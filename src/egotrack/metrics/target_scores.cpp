@@ -16,7 +16,7 @@ int following_id(std::span<const TrackedBox> result, const Boxes& target) {
   const auto rank = [&](const TrackedBox& found) {
     const auto truth = target.find(found.frame);
     const double overlap = truth == target.end() ? 0 : iou(truth->second, found.box);
-    return std::tuple(std::min(overlap, standard_iou), -found.frame, overlap);
+    return std::tuple(std::min(overlap, kStandardIou), -found.frame, overlap);
   };
   return std::ranges::max(result, {}, rank).id;
 }
@@ -108,7 +108,7 @@ TargetScores score_target(std::span<const TrackedBox> result, std::span<const Tr
     summed_iou += overlap;
     for (int step = 0; step < TargetScores::kOverlaps; ++step) scores.summed_success[step] += overlap > step * 0.05;
     for (int step = 0; step < TargetScores::kDistances; ++step) scores.summed_precision[step] += distance <= step;
-    if (overlap <= standard_iou) continue;
+    if (overlap <= kStandardIou) continue;
     for (const std::int64_t returned : unfound_returns) scores.found_returns += frame - returned < second;
     unfound_returns.clear();
   }

@@ -37,7 +37,7 @@ class Bodies : public testing::Test {
 };
 
 TEST_F(Bodies, AreFoundAtAnySize) {
-  const BodyDetector detector({.files = {{folder / yolox_file}}});
+  const BodyDetector detector({.files = {{folder / kYoloxFile}}});
   for (const int long_side : {200, 416, 700})
     EXPECT_TRUE(std::ranges::any_of(detector.detect(street, long_side), [&](const Detection& body) {
       return body.score > 0.6 && iou(body.box, walker) > 0.6;
@@ -45,14 +45,14 @@ TEST_F(Bodies, AreFoundAtAnySize) {
 }
 
 TEST_F(Bodies, LeanNetworksAgreeWithOnnxRuntimeOnEveryInstructionSet) {
-  constexpr int any = TensorSpec::any;
-  const NetworkSpec yolox{{"images", {1, 3, any, any}}, {{"output", {1, any, 85}}}};
-  const NetworkSpec osnet{{"", {any, 3, 256, 128}}, {{"", {any, 512}}}};
+  constexpr int kAny = TensorSpec::kAny;
+  const NetworkSpec yolox{{"images", {1, 3, kAny, kAny}}, {{"output", {1, kAny, 85}}}};
+  const NetworkSpec osnet{{"", {kAny, 3, 256, 128}}, {{"", {kAny, 512}}}};
   const cv::Mat crop = street.bgr(cv::Rect(394, 170, 128, 256));
   for (auto [path, spec, input] :
-       {std::tuple{folder / yolox_file, yolox, picture_tensor(crop, {160, 256}, Channels::bgr)},
-        {folder / osnet_file, osnet, imagenet_tensor(crop)},
-        {folder / "other" / osnet_file, osnet, imagenet_tensor(crop)}}) {
+       {std::tuple{folder / kYoloxFile, yolox, picture_tensor(crop, {160, 256}, Channels::bgr)},
+        {folder / kOsnetFile, osnet, imagenet_tensor(crop)},
+        {folder / "other" / kOsnetFile, osnet, imagenet_tensor(crop)}}) {
     ASSERT_TRUE(lean_plan(path, spec)) << path;
     const cv::Mat expected = Network(path, spec, Device::cpu).run(input)[0];
     spec.lean = true;
@@ -68,7 +68,7 @@ TEST_F(Bodies, LeanNetworksAgreeWithOnnxRuntimeOnEveryInstructionSet) {
 
 TEST_F(Bodies, AnExportWithABatchOfSixteenGivesTheSameVectorWhoeverRunsIt) {
   onnx::ModelProto model;
-  ASSERT_TRUE(model.ParseFromString(read_model_file(folder / osnet_file)));
+  ASSERT_TRUE(model.ParseFromString(read_model_file(folder / kOsnetFile)));
   onnx::GraphProto& graph = *model.mutable_graph();
   GraphWriter writer(graph);
   *graph.mutable_input(0) = declared({"crops", {16, 3, 256, 128}});
@@ -76,13 +76,13 @@ TEST_F(Bodies, AnExportWithABatchOfSixteenGivesTheSameVectorWhoeverRunsIt) {
   for (onnx::NodeProto& node : *graph.mutable_node())
     if (node.op_type() == "Reshape") node.set_input(1, writer.integers({16, -1}));
 
-  const fs::path copy = fs::temp_directory_path() / std::format("egotrack-bodies-{}", getpid()) / osnet_file;
+  const fs::path copy = fs::temp_directory_path() / std::format("egotrack-bodies-{}", getpid()) / kOsnetFile;
   fs::create_directories(copy.parent_path());
   for (const bool lean : {true, false}) {
     const std::string last = graph.output(0).name();
     *graph.mutable_output(0) = declared({lean ? last : writer.node("Abs", {last}), {16, 512}});
     write_whole_file(copy, model.SerializeAsString());
-    EXPECT_LT(cv::norm(embedding_by(copy), embedding_by(folder / osnet_file)), 0.02) << lean;
+    EXPECT_LT(cv::norm(embedding_by(copy), embedding_by(folder / kOsnetFile)), 0.02) << lean;
   }
   fs::remove_all(copy.parent_path());
 }

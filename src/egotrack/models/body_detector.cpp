@@ -47,9 +47,9 @@ std::vector<Detection> read_candidates(const cv::Mat& output, cv::Size input) {
 }  // namespace
 
 BodyDetector::BodyDetector(const ModelSet& models, Device device)
-    : network_(models.path(yolox_file),
-               {.input = {"images", {1, 3, TensorSpec::any, TensorSpec::any}},
-                .outputs = {{"output", {1, TensorSpec::any, values_per_cell}}},
+    : network_(models.path(kYoloxFile),
+               {.input = {"images", {1, 3, TensorSpec::kAny, TensorSpec::kAny}},
+                .outputs = {{"output", {1, TensorSpec::kAny, values_per_cell}}},
                 .lean = true},
                device) {}
 

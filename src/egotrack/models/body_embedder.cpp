@@ -27,9 +27,9 @@ cv::Mat crop_of(const Picture& picture, const Box& body) {
 
 // Exports differ in the names of their tensors and in the size of their batch.
 BodyEmbedder::BodyEmbedder(const ModelSet& models, Device device)
-    : network_(models.path(osnet_file),
-               {.input = {"", {TensorSpec::any, 3, kCropHeight, kCropWidth}},
-                .outputs = {{"", {TensorSpec::any, kValues}}},
+    : network_(models.path(kOsnetFile),
+               {.input = {"", {TensorSpec::kAny, 3, kCropHeight, kCropWidth}},
+                .outputs = {{"", {TensorSpec::kAny, kValues}}},
                 .lean = true},
                device) {}
 

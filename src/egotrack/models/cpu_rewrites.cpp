@@ -17,12 +17,12 @@ bool is_convolution(const Node& node, int64_t side, int64_t largest_stride) {
          (strides == Integers{1, 1} || strides == Integers(2, largest_stride));
 }
 
-constexpr std::array block_operations{"Conv", "BatchNormalization", "PRelu", "Conv", "BatchNormalization", "PRelu"};
+constexpr std::array kBlockOperations{"Conv", "BatchNormalization", "PRelu", "Conv", "BatchNormalization", "PRelu"};
 
 bool starts_with_block(Nodes nodes) {
-  if (nodes.size() < block_operations.size()) return false;
-  for (std::size_t i = 0; i < block_operations.size(); ++i) {
-    if (nodes[i].op_type() != block_operations[i] || nodes[i].input().empty() || nodes[i].output_size() != 1)
+  if (nodes.size() < kBlockOperations.size()) return false;
+  for (std::size_t i = 0; i < kBlockOperations.size(); ++i) {
+    if (nodes[i].op_type() != kBlockOperations[i] || nodes[i].input().empty() || nodes[i].output_size() != 1)
       return false;
     if (i > 0 && nodes[i].input(0) != nodes[i - 1].output(0)) return false;
   }
@@ -98,7 +98,7 @@ void rewrite_for_cpu(onnx::ModelProto& model) {
   graph.clear_node();
   GraphWriter writer(graph);
   for (Nodes rest = nodes; !rest.empty();) {
-    const std::size_t taken = starts_with_block(rest) ? block_operations.size() : 1;
+    const std::size_t taken = starts_with_block(rest) ? kBlockOperations.size() : 1;
     if (taken > 1) {
       add_block(writer, rest.first(taken));
     } else if (!add_packed_dense_layer(writer, graph, rest.front(), nodes)) {

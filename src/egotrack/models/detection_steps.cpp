@@ -64,7 +64,7 @@ void finish(std::vector<Detection>& faces, cv::Size picture) {
   const Box whole = Box::whole(picture.width, picture.height);
   for (Detection& face : faces) face.box = intersection(face.box, whole);
   std::erase_if(faces,
-                [](const Detection& face) { return face.box.empty() || face.score < FaceDetector::weakest_score; });
+                [](const Detection& face) { return face.box.empty() || face.score < FaceDetector::kWeakestScore; });
   std::ranges::stable_sort(faces, std::greater{}, &Detection::score);
 }
 

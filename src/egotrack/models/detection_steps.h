@@ -8,7 +8,7 @@
 namespace egotrack {
 
 // Boxes that overlap more than this are of one face.
-inline constexpr double same_face_iou = 0.3;
+inline constexpr double kSameFaceIou = 0.3;
 
 // The picture with its long side at most `long_side`.
 cv::Mat shrunk(const cv::Mat& bgr, int long_side);
@@ -21,7 +21,7 @@ void rescale(std::vector<Detection>& faces, cv::Size from, cv::Size to);
 
 // Groups of overlapping candidates, each best first, and the group with the best candidate first.
 std::vector<std::vector<Detection>> overlapping_groups(std::vector<Detection> candidates,
-                                                       double same_iou = same_face_iou);
+                                                       double same_iou = kSameFaceIou);
 
 // The mean of a group's boxes, weighted by score. It fits a face better than the best box alone.
 Box mean_box(const std::vector<Detection>& group);

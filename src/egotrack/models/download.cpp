@@ -12,9 +12,9 @@
 namespace egotrack {
 namespace {
 
-constexpr long connect_limit_s = 5;  // For a firewall that drops packets. Other ways of being offline fail at once.
-constexpr long stall_limit_s = 15, stall_bytes_per_s = 1000;
-constexpr curl_off_t largest_bytes = 100'000'000;  // Ten times the largest model.
+constexpr long kConnectLimitS = 5;  // For a firewall that drops packets. Other ways of being offline fail at once.
+constexpr long kStallLimitS = 15, kStallBytesPerS = 1000;
+constexpr curl_off_t kLargestBytes = 100'000'000;  // Ten times the largest model.
 
 struct Transfer {
   CURL* curl;
@@ -52,10 +52,10 @@ std::string download(const std::string& address, std::string_view stage, const P
   curl_easy_setopt(curl, CURLOPT_FAILONERROR, 1L);
   curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
   curl_easy_setopt(curl, CURLOPT_QUICK_EXIT, 1L);  // Or a silent name server would outlast the time limit.
-  curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, connect_limit_s);
-  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, stall_limit_s);
-  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, stall_bytes_per_s);
-  curl_easy_setopt(curl, CURLOPT_MAXFILESIZE_LARGE, largest_bytes);
+  curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, kConnectLimitS);
+  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, kStallLimitS);
+  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, kStallBytesPerS);
+  curl_easy_setopt(curl, CURLOPT_MAXFILESIZE_LARGE, kLargestBytes);
   curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, cause.data());
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
   curl_easy_setopt(curl, CURLOPT_WRITEDATA, &transfer);

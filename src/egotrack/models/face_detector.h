@@ -14,7 +14,7 @@ namespace egotrack {
 class FaceDetector {
  public:
   // Both sets score on one scale: from 0.75 a face is nearly sure, and the weakest are hints that need other evidence.
-  static constexpr float weakest_score = 0.3F;
+  static constexpr float kWeakestScore = 0.3F;
 
   virtual ~FaceDetector() = default;
 

@@ -146,7 +146,7 @@ TEST_P(EachSet, StaysOnTheCpuWithoutACudaProvider) {
 TEST(Bundled, DetectorAgreesWithDlib) {
   const cv::Mat part = collins().bgr(cv::Rect(130, 30, 203, 180));
   const cv::Mat expected = dlib_models::detector_scores(part).reshape(1, 1);
-  const cv::Mat found = output(Network(open_models("bundled").path(mmod_file), mmod_spec(), Device::cpu), part);
+  const cv::Mat found = output(Network(open_models("bundled").path(kMmodFile), mmod_spec(), Device::cpu), part);
   EXPECT_GT(cv::countNonZero(expected > 0), 0);
   EXPECT_LT(cv::norm(found, expected, cv::NORM_INF), 1e-4);
 }
@@ -163,8 +163,8 @@ TEST(Bundled, FindsTheFaceThatDlibsPyramidFinds) {
 
 TEST(Bundled, AlignerAndEmbedderAgreeWithDlib) {
   const ModelSet models = open_models("bundled");
-  const FaceAligner aligner(models.path(aligner_file));
-  const Network resnet(models.path(resnet_file), resnet_spec(), Device::cpu);
+  const FaceAligner aligner(models.path(kAlignerFile));
+  const Network resnet(models.path(kResnetFile), resnet_spec(), Device::cpu);
   for (const auto& [bgr, square] :
        {std::pair{collins().bgr, Box{175, 72, 98, 98}}, {hopper().bgr, {165, 125, 200, 200}}}) {
     const FivePoints points = aligner.locate(bgr, square);
@@ -176,13 +176,13 @@ TEST(Bundled, AlignerAndEmbedderAgreeWithDlib) {
     // From our own detection and chip, it is still well within the 0.6 at which dlib tells people apart.
     const Picture picture{bgr, bgr.size()};
     const Landmarks landmarks = landmarks_of(load_face_detector(models)->detect(picture).at(0));
-    const cv::Mat own_chip = face_chip(picture, landmarks, resnet_chip_landmarks, resnet_chip_side);
+    const cv::Mat own_chip = face_chip(picture, landmarks, kResnetChipLandmarks, kResnetChipSide);
     EXPECT_LT(cv::norm(output(resnet, own_chip), expected), 0.2);
   }
 }
 
 TEST(Network, RewrittenSFaceAgreesWithTheFileAsPublished) {
-  const fs::path path = standard_folder / sface_file;
+  const fs::path path = standard_folder / kSfaceFile;
   if (!fs::exists(path)) GTEST_SKIP() << "needs " << path;
   NetworkSpec spec{{"data", {1, 3, 112, 112}}, {{"fc1", {1, 128}}}};
   const Network rewritten(path, spec, Device::cpu);
@@ -208,7 +208,7 @@ TEST(Network, RewrittenSFaceAgreesWithTheFileAsPublished) {
 }
 
 TEST(Network, RefusesAFileThatIsNotTheNetworkAskedFor) {
-  const fs::path resnet = open_models("bundled").path(resnet_file);
+  const fs::path resnet = open_models("bundled").path(kResnetFile);
   const fs::path damaged = fs::temp_directory_path() / std::format("egotrack-{}.onnx", getpid());
   for (const std::string& contents :
        {std::string(), std::string("<html>"), read_model_file(resnet).substr(0, 100'000)}) {
@@ -225,9 +225,9 @@ TEST(Network, RefusesAFileThatIsNotTheNetworkAskedFor) {
 
 TEST(Alignment, RecoversARotationScalingAndShift) {
   const cv::Matx23d expected = cv::getRotationMatrix2D_({30, -7}, 140, 2.5);
-  Landmarks moved = resnet_chip_landmarks;
+  Landmarks moved = kResnetChipLandmarks;
   for (Point& point : moved) point = transformed(expected, point);
-  EXPECT_LT(cv::norm(similarity_transform(resnet_chip_landmarks, moved) - expected), 1e-9);
+  EXPECT_LT(cv::norm(similarity_transform(kResnetChipLandmarks, moved) - expected), 1e-9);
 }
 
 std::vector<float> random_values(int count, cv::RNG& random) {

@@ -15,14 +15,14 @@
 namespace egotrack {
 namespace {
 
-constexpr int decoded_side = 640;
+constexpr int kDecodedSide = 640;
 // This sets both the time and the smallest face: a twelfth of the width of a 4:3 picture.
-constexpr double largest_level_pixels = 768 * 576;
-constexpr int window = 80;
-constexpr int smallest_level_side = 60;  // Any smaller is all border, where even a blank picture scores.
+constexpr double kLargestLevelPixels = 768 * 576;
+constexpr int kWindow = 80;
+constexpr int kSmallestLevelSide = 60;  // Any smaller is all border, where even a blank picture scores.
 
 // The network's margin is 1 on a clear face, and under -1 on nearly all that is no face.
-constexpr float scouted_margin = -1, judged_margin = -0.7F;
+constexpr float kScoutedMargin = -1, kJudgedMargin = -0.7F;
 
 Point cell_centre(double column, double row) { return {8 * column + 14, 8 * row + 14}; }
 
@@ -51,10 +51,10 @@ Landmarks landmarks_from(const FivePoints& points) {
   const cv::Matx23d picture_from_chip = similarity_transform(in_chip, points);
   const auto placed = [&](Point point) { return transformed(picture_from_chip, point); };
   const auto between = [](Point a, Point b) { return Point{(a.x + b.x) / 2, (a.y + b.y) / 2}; };
-  const Point base = placed(in_chip[4]), tip = placed(resnet_chip_landmarks[2]);
+  const Point base = placed(in_chip[4]), tip = placed(kResnetChipLandmarks[2]);
   return {between(points[2], points[3]), between(points[0], points[1]),
-          Point{points[4].x + tip.x - base.x, points[4].y + tip.y - base.y}, placed(resnet_chip_landmarks[3]),
-          placed(resnet_chip_landmarks[4])};
+          Point{points[4].x + tip.x - base.x, points[4].y + tip.y - base.y}, placed(kResnetChipLandmarks[3]),
+          placed(kResnetChipLandmarks[4])};
 }
 
 cv::Mat_<float> margins(const Network& network, const cv::Mat& bgr) {
@@ -65,20 +65,20 @@ cv::Mat_<float> margins(const Network& network, const cv::Mat& bgr) {
 class Mmod : public FaceDetector {
  public:
   Mmod(const ModelSet& models, Device device)
-      : network_(models.path(mmod_file), mmod_spec(), device),
-        scout_(models.path(mmod_file).parent_path() / scout_file, mmod_spec(), device),
-        aligner_(models.path(aligner_file)) {}
+      : network_(models.path(kMmodFile), mmod_spec(), device),
+        scout_(models.path(kMmodFile).parent_path() / kScoutFile, mmod_spec(), device),
+        aligner_(models.path(kAlignerFile)) {}
 
   std::vector<Detection> detect(const Picture& picture) const override {
-    const cv::Mat bgr = equalised(shrunk(picture.bgr, decoded_side), 6);
+    const cv::Mat bgr = equalised(shrunk(picture.bgr, kDecodedSide), 6);
     std::vector<Detection> judged;
     for (const std::vector<Detection>& group : overlapping_groups(scouted(bgr)))
-      if (group.front().score > scouting_score(judged_margin)) judged.push_back(judge(bgr, mean_box(group)));
+      if (group.front().score > scouting_score(kJudgedMargin)) judged.push_back(judge(bgr, mean_box(group)));
 
     std::vector<Detection> faces;
     for (const std::vector<Detection>& group : overlapping_groups(std::move(judged))) {
       Detection face = group.front();
-      if (face.score < weakest_score) break;
+      if (face.score < kWeakestScore) break;
       const Box square = std::exchange(face.box, forehead_to_chin(face.box));
       if (is_part_of_any(face.box, faces)) continue;
       face.landmarks = landmarks_from(aligner_.locate(bgr, square));
@@ -89,7 +89,7 @@ class Mmod : public FaceDetector {
     return faces;
   }
 
-  int long_side() const override { return decoded_side; }
+  int long_side() const override { return kDecodedSide; }
   Device device() const override { return network_.device(); }
 
  private:
@@ -97,14 +97,14 @@ class Mmod : public FaceDetector {
   std::vector<Detection> scouted(const cv::Mat& bgr) const {
     std::vector<Detection> candidates;
     cv::Mat level;
-    double scale = std::sqrt(largest_level_pixels / bgr.total());
-    while (scale * std::min(bgr.cols, bgr.rows) >= smallest_level_side) {
+    double scale = std::sqrt(kLargestLevelPixels / bgr.total());
+    while (scale * std::min(bgr.cols, bgr.rows) >= kSmallestLevelSide) {
       cv::resize(scale >= 0.5 ? bgr : level, level, cv::Size(cv::Size2d(bgr.size()) * scale));
       const cv::Mat_<float> found = margins(scout_, level);
       for (int row = 0; row < found.rows; ++row)
         for (int column = 0; column < found.cols; ++column)
-          if (found(row, column) > scouted_margin)
-            candidates.push_back({.box = Box::around(cell_centre(column, row), window, window).scaled(1 / scale),
+          if (found(row, column) > kScoutedMargin)
+            candidates.push_back({.box = Box::around(cell_centre(column, row), kWindow, kWindow).scaled(1 / scale),
                                   .score = scouting_score(found(row, column))});
       scale /= std::numbers::sqrt2;
     }
@@ -115,7 +115,7 @@ class Mmod : public FaceDetector {
   Detection judge(const cv::Mat& bgr, const Box& square) const {
     constexpr int middle_cell = 6, reach = 2;
     const Point middle = cell_centre(middle_cell, middle_cell), centre = square.centre();
-    const double scale = window / square.width;
+    const double scale = kWindow / square.width;
     const int side = 2 * static_cast<int>(middle.x) + 1;
     cv::Mat crop;
     cv::warpAffine(bgr, crop, cv::Matx23d(scale, 0, middle.x - scale * centre.x, 0, scale, middle.y - scale * centre.y),

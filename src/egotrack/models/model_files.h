@@ -6,14 +6,14 @@
 
 namespace egotrack {
 
-inline constexpr std::string_view yunet_file = "face_detection_yunet_2023mar.onnx";
-inline constexpr std::string_view sface_file = "face_recognition_sface_2021dec_int8bq.onnx";
-inline constexpr std::string_view vittrack_file = "object_tracking_vittrack_2023sep.onnx";
-inline constexpr std::string_view yolox_file = "yolox_nano.onnx";
-inline constexpr std::string_view osnet_file = "osnet_x0_25_msmt17.onnx";
+inline constexpr std::string_view kYunetFile = "face_detection_yunet_2023mar.onnx";
+inline constexpr std::string_view kSfaceFile = "face_recognition_sface_2021dec_int8bq.onnx";
+inline constexpr std::string_view kVittrackFile = "object_tracking_vittrack_2023sep.onnx";
+inline constexpr std::string_view kYoloxFile = "yolox_nano.onnx";
+inline constexpr std::string_view kOsnetFile = "osnet_x0_25_msmt17.onnx";
 
 // The way out that ends a message about a missing or wrong file.
-inline constexpr std::string_view how_to_get_models = "`egotrack models --save DIR` makes a complete model folder";
+inline constexpr std::string_view kHowToGetModels = "`egotrack models --save DIR` makes a complete model folder";
 
 std::string read_model_file(const std::filesystem::path& path);
 

@@ -25,11 +25,11 @@ std::string read_model_file(const std::filesystem::path& path) {
   std::error_code failure;
   const std::uintmax_t size = std::filesystem::file_size(path, failure);
   if (!failure && size > largest)
-    throw Error(std::format("{}: over 1 GB, so not one of egotrack's models. {}", path.string(), how_to_get_models));
+    throw Error(std::format("{}: over 1 GB, so not one of egotrack's models. {}", path.string(), kHowToGetModels));
   std::string bytes(failure ? 0 : size, '\0');
   if (failure || !std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
     const std::string cause = failure ? failure.message() : "cannot be read";
-    throw Error(std::format("{}: {}. {}", path.string(), cause, how_to_get_models));
+    throw Error(std::format("{}: {}. {}", path.string(), cause, kHowToGetModels));
   }
   return bytes;
 }
@@ -40,7 +40,7 @@ bool ModelSet::has(std::string_view file_name) const {
   return std::ranges::any_of(files, [&](const ModelFile& file) { return file.path.filename() == file_name; });
 }
 
-bool ModelSet::finds_bodies() const { return has(yolox_file) && has(osnet_file); }
+bool ModelSet::finds_bodies() const { return has(kYoloxFile) && has(kOsnetFile); }
 
 const std::filesystem::path& ModelSet::path(std::string_view file_name) const {
   const auto file = std::ranges::find_if(files, [&](const ModelFile& one) { return one.path.filename() == file_name; });
@@ -51,7 +51,7 @@ const std::filesystem::path& ModelSet::path(std::string_view file_name) const {
 bool ModelSet::continues(const ModelSet& earlier) const {
   return std::ranges::all_of(earlier.files, [&](const ModelFile& file) {
     // VitTrack leaves no observations.
-    return file.path.filename() == vittrack_file || std::ranges::count(files, file.sha256, &ModelFile::sha256) > 0;
+    return file.path.filename() == kVittrackFile || std::ranges::count(files, file.sha256, &ModelFile::sha256) > 0;
   });
 }
 

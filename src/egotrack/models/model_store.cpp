@@ -17,9 +17,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array standard_face_files{yunet_file, sface_file};
-constexpr std::array further_files{vittrack_file, yolox_file, osnet_file};
-constexpr std::array bundled_files{mmod_file, aligner_file, resnet_file};
+constexpr std::array kStandardFaceFiles{kYunetFile, kSfaceFile};
+constexpr std::array kFurtherFiles{kVittrackFile, kYoloxFile, kOsnetFile};
+constexpr std::array kBundledFiles{kMmodFile, kAlignerFile, kResnetFile};
 
 std::vector<PublishedModel> standard_set() {
   const auto published = [](std::string_view name, const char* job, const char* licence, const std::string& folder,
@@ -28,16 +28,16 @@ std::vector<PublishedModel> standard_set() {
   };
   const auto hub = [](const char* project) { return std::format("https://huggingface.co/{}/resolve/main", project); };
   return {
-      published(yunet_file, "faces", "MIT", hub("opencv/face_detection_yunet"),
+      published(kYunetFile, "faces", "MIT", hub("opencv/face_detection_yunet"),
                 "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4"),
-      published(sface_file, "face identity", "Apache-2.0", hub("opencv/face_recognition_sface"),
+      published(kSfaceFile, "face identity", "Apache-2.0", hub("opencv/face_recognition_sface"),
                 "fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee"),
-      published(vittrack_file, "one target", "Apache-2.0", hub("opencv/object_tracking_vittrack"),
+      published(kVittrackFile, "one target", "Apache-2.0", hub("opencv/object_tracking_vittrack"),
                 "2990f0b7cd44d92afa48cd97db6de7be113fc1d9594fddb74e2725c10478e91d"),
-      published(yolox_file, "bodies", "Apache-2.0",
+      published(kYoloxFile, "bodies", "Apache-2.0",
                 "https://github.com/Megvii-BaseDetection/YOLOX/releases/download/0.1.1rc0",
                 "c789161ed43c8269fcd4e67c67eeeb4e80c622da2eb296a20bc6007bd18a0b7d"),
-      published(osnet_file, "body identity", "MIT", hub("kornia/osnet"),
+      published(kOsnetFile, "body identity", "MIT", hub("kornia/osnet"),
                 "e78604f4ccda49b8f41cd0f8f7303800ce75d2361895ebb0729513c1bf53d277"),
   };
 }
@@ -73,7 +73,7 @@ ModelSet in_folder(ModelSet::Kind kind, std::string name, const fs::path& folder
   return set;
 }
 
-ModelSet bundled() { return in_folder(ModelSet::Kind::bundled, "bundled", EGOTRACK_BUNDLED_MODELS, bundled_files); }
+ModelSet bundled() { return in_folder(ModelSet::Kind::bundled, "bundled", EGOTRACK_BUNDLED_MODELS, kBundledFiles); }
 
 ModelSet users_own(const fs::path& folder) {
   std::error_code failure;
@@ -83,12 +83,12 @@ ModelSet users_own(const fs::path& folder) {
                     "folder made by `egotrack models --save DIR`",
                     folder.string()));
   const fs::path whole = fs::canonical(folder);
-  ModelSet set = in_folder(ModelSet::Kind::standard, whole.string(), whole, standard_face_files);
-  for (const std::string_view file_name : further_files)
+  ModelSet set = in_folder(ModelSet::Kind::standard, whole.string(), whole, kStandardFaceFiles);
+  for (const std::string_view file_name : kFurtherFiles)
     if (fs::exists(whole / file_name, failure)) set.files.push_back(ModelFile::at(whole / file_name));
   if (!set.finds_bodies())
     set.notice = std::format("{} has no {}, so people were found by their faces alone. {}.", whole.string(),
-                             set.has(yolox_file) ? osnet_file : yolox_file, how_to_get_models);
+                             set.has(kYoloxFile) ? kOsnetFile : kYoloxFile, kHowToGetModels);
   return set;
 }
 
@@ -110,13 +110,13 @@ ModelSet cached_standard(const ModelStore& store, const Progress& progress) {
     try {
       set.files.push_back(cached(store, model, progress));
     } catch (const Error& error) {
-      if (std::ranges::count(standard_face_files, model.file_name) > 0) throw;
+      if (std::ranges::count(kStandardFaceFiles, model.file_name) > 0) throw;
       trouble = error.what();
     }
   }
   if (!set.finds_bodies())
     set.notice = std::format("The body models could not be downloaded: {} People were found by their faces alone. {}.",
-                             trouble, how_to_get_models);
+                             trouble, kHowToGetModels);
   return set;
 }
 

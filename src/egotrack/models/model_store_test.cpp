@@ -96,7 +96,7 @@ TEST_F(Store, DownloadsEachFileOnce) {
   EXPECT_TRUE(first.finds_bodies());
   EXPECT_EQ(first.name, "standard");
   EXPECT_EQ(first.notice, "");
-  EXPECT_EQ(read_model_file(first.path(sface_file)), contents_of(std::string(sface_file)));
+  EXPECT_EQ(read_model_file(first.path(kSfaceFile)), contents_of(std::string(kSfaceFile)));
   EXPECT_TRUE(second.continues(first));
 }
 
@@ -108,11 +108,11 @@ TEST_F(Store, FollowsRedirectsAndReportsProgress) {
 }
 
 TEST_F(Store, ReplacesADamagedFileInTheCache) {
-  const fs::path file = store("good").open("").path(yunet_file);
+  const fs::path file = store("good").open("").path(kYunetFile);
   fs::resize_file(file, 100);
   store("good").open("");
   EXPECT_EQ(requests, 6);
-  EXPECT_EQ(read_model_file(file), contents_of(std::string(yunet_file)));
+  EXPECT_EQ(read_model_file(file), contents_of(std::string(kYunetFile)));
 }
 
 TEST_F(Store, FallsBackWithANoticeOnlyWhenNothingWasChosen) {
@@ -157,15 +157,15 @@ TEST_F(Store, SavesAFolderThatWorksOffline) {
 TEST_F(Store, TakesOtherWeightsFromAFolderAndNeverOverwritesThem) {
   store("good").save(root / "own");
   const ModelSet published = store("good").open(root / "own");
-  write_whole_file(root / "own" / sface_file, "retrained");
+  write_whole_file(root / "own" / kSfaceFile, "retrained");
   EXPECT_FALSE(store("good").open(root / "own").continues(published));
   EXPECT_THROW(store("good").save(root / "own"), Error);
-  EXPECT_EQ(read_model_file(root / "own" / sface_file), "retrained");
+  EXPECT_EQ(read_model_file(root / "own" / kSfaceFile), "retrained");
 }
 
 TEST_F(Store, WorksWithTheFaceFilesAloneAndSaysSo) {
   const ModelSet whole = store("good").open("");
-  for (const std::string_view file : {vittrack_file, yolox_file, osnet_file}) fs::remove(root / "cache" / file);
+  for (const std::string_view file : {kVittrackFile, kYoloxFile, kOsnetFile}) fs::remove(root / "cache" / file);
   for (const ModelSet& faces : {store("gone").open("standard"), store("gone").open(root / "cache")}) {
     EXPECT_FALSE(faces.finds_bodies());
     EXPECT_NE(faces.notice.find("faces alone"), std::string::npos) << faces.notice;
@@ -178,16 +178,16 @@ TEST_F(Store, WorksWithTheFaceFilesAloneAndSaysSo) {
 TEST_F(Store, NeverContinuesWithAnotherBodyEmbedder) {
   store("good").save(root / "own");
   const ModelSet published = store("good").open(root / "own");
-  write_whole_file(root / "own" / vittrack_file, "retrained tracker");
+  write_whole_file(root / "own" / kVittrackFile, "retrained tracker");
   EXPECT_TRUE(store("good").open(root / "own").continues(published));
-  write_whole_file(root / "own" / osnet_file, "retrained");
+  write_whole_file(root / "own" / kOsnetFile, "retrained");
   EXPECT_FALSE(store("good").open(root / "own").continues(published));
 }
 
 TEST_F(Store, NamesWhatAFolderLacks) {
   EXPECT_THROW(store("good").open(root / "nowhere"), UsageError);
-  write_whole_file(root / yunet_file, "weights");
-  EXPECT_NE(refusal([&] { store("good").open(root); }).find(sface_file), std::string::npos);
+  write_whole_file(root / kYunetFile, "weights");
+  EXPECT_NE(refusal([&] { store("good").open(root); }).find(kSfaceFile), std::string::npos);
   EXPECT_EQ(requests, 0);
 }
 

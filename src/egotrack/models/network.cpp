@@ -62,7 +62,7 @@ Network::Network(const std::filesystem::path& path, const NetworkSpec& spec, Dev
     session_->ort = Ort::Session(environment, bytes.data(), bytes.size(), session_options(session_->device));
   } catch (const Ort::Exception& error) {
     throw Error(std::format("{}: ONNX Runtime cannot load it ({}). {}", path.string(), first_line(error.what()),
-                            session_->device == Device::cuda ? "Try --device cpu" : how_to_get_models));
+                            session_->device == Device::cuda ? "Try --device cpu" : kHowToGetModels));
   }
 }
 
@@ -100,7 +100,7 @@ std::vector<cv::Mat> Network::run(const cv::Mat& input, const std::vector<cv::Ma
   } catch (const Ort::Exception& error) {
     // Not an Error, which callers take to mean a damaged frame.
     throw std::runtime_error(std::format("{}: ONNX Runtime cannot run it ({}). {}", session_->path.string(),
-                                         first_line(error.what()), how_to_get_models));
+                                         first_line(error.what()), kHowToGetModels));
   }
 }
 

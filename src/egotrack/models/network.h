@@ -17,7 +17,7 @@ class GraphProto;
 
 // The name and shape that a tensor of floats must have.
 struct TensorSpec {
-  static constexpr int any = -1;
+  static constexpr int kAny = -1;
 
   std::string name;  // Empty for the first of this shape, whatever the file calls it.
   std::vector<int> shape;

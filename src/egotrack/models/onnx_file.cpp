@@ -16,14 +16,14 @@ using Tensors = google::protobuf::RepeatedPtrField<onnx::ValueInfoProto>;
 onnx::ModelProto parse(const std::filesystem::path& path) {
   onnx::ModelProto model;
   if (!model.ParseFromString(read_model_file(path)) || !model.has_graph())
-    throw Error(std::format("{}: damaged, or not an ONNX file. {}", path.string(), how_to_get_models));
+    throw Error(std::format("{}: damaged, or not an ONNX file. {}", path.string(), kHowToGetModels));
   return model;
 }
 
 bool fits(const onnx::ValueInfoProto& tensor, const TensorSpec& spec) {
   const auto& type = tensor.type().tensor_type();
   const auto allows = [](const onnx::TensorShapeProto::Dimension& axis, int size) {
-    return size == TensorSpec::any || !axis.has_dim_value() || axis.dim_value() == size;
+    return size == TensorSpec::kAny || !axis.has_dim_value() || axis.dim_value() == size;
   };
   return (spec.name.empty() || tensor.name() == spec.name) && type.elem_type() == onnx::TensorProto::FLOAT &&
          std::ranges::equal(type.shape().dim(), spec.shape, allows);
@@ -32,7 +32,7 @@ bool fits(const onnx::ValueInfoProto& tensor, const TensorSpec& spec) {
 std::string describe(const TensorSpec& spec) {
   std::string shape;
   for (const int size : spec.shape)
-    shape += (shape.empty() ? "" : " x ") + (size == TensorSpec::any ? "any" : std::to_string(size));
+    shape += (shape.empty() ? "" : " x ") + (size == TensorSpec::kAny ? "any" : std::to_string(size));
   return std::format("{}of {} floats", spec.name.empty() ? "" : '"' + spec.name + "\" ", shape);
 }
 
@@ -40,7 +40,7 @@ onnx::ValueInfoProto required(const Tensors& tensors, TensorSpec& spec, const st
   const auto found = std::ranges::find_if(tensors, [&](const auto& tensor) { return fits(tensor, spec); });
   if (found == tensors.end())
     throw Error(std::format("{}: not the network that its name says, as it has no tensor {}. {}", path.string(),
-                            describe(spec), how_to_get_models));
+                            describe(spec), kHowToGetModels));
   spec.name = found->name();
   return declared(spec);
 }
@@ -72,7 +72,7 @@ onnx::ModelProto checked(const std::filesystem::path& path, NetworkSpec& spec) {
   graph.mutable_input()->Swap(&inputs);
   graph.mutable_output()->Swap(&outputs);
   graph.clear_value_info();  // The stored shapes hold for one size of input only.
-  if (spec.input.shape.front() == TensorSpec::any) free_batch(graph);
+  if (spec.input.shape.front() == TensorSpec::kAny) free_batch(graph);
   return model;
 }
 

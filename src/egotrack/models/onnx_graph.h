@@ -96,7 +96,7 @@ inline onnx::ValueInfoProto declared(const TensorSpec& spec) {
   type.set_elem_type(onnx::TensorProto::FLOAT);
   for (const int size : spec.shape) {
     auto& axis = *type.mutable_shape()->add_dim();
-    if (size != TensorSpec::any) axis.set_dim_value(size);
+    if (size != TensorSpec::kAny) axis.set_dim_value(size);
   }
   return tensor;
 }

@@ -25,14 +25,14 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr hn::CappedTag<float, SeparableBlock::panel> floats;
+constexpr hn::CappedTag<float, SeparableBlock::kPanel> floats;
 constexpr hn::RebindToSigned<decltype(floats)> sums;
 constexpr hn::Repartition<std::int16_t, decltype(floats)> pairs;
-constexpr int lanes = hn::MaxLanes(floats);
+constexpr int kLanes = hn::MaxLanes(floats);
 using Floats = hn::Vec<decltype(floats)>;
 
 // A tile of pixels by two vectors of outputs fills the 16 registers of AVX2. A run of pixels stays in the L2 cache.
-constexpr int tile = 5, run_length = 20 * tile;
+constexpr int kTile = 5, kRunLength = 20 * kTile;
 
 HWY_INLINE Floats prelu(Floats value, Floats slope) {
   return hn::IfNegativeThenElse(value, hn::Mul(value, slope), value);
@@ -51,7 +51,7 @@ float filter_pixel(const SeparableBlock& block, const float* input, cv::Size siz
     window[tap] = inside ? input + (row * size.width + column) * channels : padding;
   }
   Floats largest = hn::Zero(floats);
-  for (int channel = 0; channel < channels; channel += lanes) {
+  for (int channel = 0; channel < channels; channel += kLanes) {
     Floats sum = hn::LoadU(floats, biases + channel);
     HWY_UNROLL(9)
     for (int tap = 0; tap < 9; ++tap)
@@ -67,7 +67,7 @@ float filter_pixel(const SeparableBlock& block, const float* input, cv::Size siz
 void quantise(std::span<const float> values, float step, std::int16_t* HWY_RESTRICT result) {
   const hn::Rebind<std::int16_t, decltype(floats)> narrow;
   const Floats per_step = hn::Set(floats, 1 / step);
-  for (std::size_t i = 0; i < values.size(); i += lanes)
+  for (std::size_t i = 0; i < values.size(); i += kLanes)
     hn::StoreU(hn::DemoteTo(narrow, hn::NearestInt(hn::Mul(hn::LoadU(floats, &values[i]), per_step))), narrow,
                result + i);
 }
@@ -75,18 +75,19 @@ void quantise(std::span<const float> values, float step, std::int16_t* HWY_RESTR
 // The pointwise convolution of a tile, for two vectors of outputs from `first` on. Only `pixels` of it are stored.
 HWY_INLINE void mix_tile(const SeparableBlock& block, const std::int16_t* activations, const float* steps, int pixels,
                          int first, float* HWY_RESTRICT output) {
-  constexpr int panel = SeparableBlock::panel;
+  constexpr int kPanel = SeparableBlock::kPanel;
   const int inputs = block.inputs;
-  const auto weights_of = [&](int i) { return &block.weights[i / panel * panel * inputs + 2 * (i % panel)]; };
-  const std::int16_t* weights[2] = {weights_of(first), weights_of(first + lanes)};
-  hn::Vec<decltype(sums)> totals[2 * tile], spares[2 * tile];  // Some processors keep a sum in two parts.
+  const auto weights_of = [&](int i) { return &block.weights[i / kPanel * kPanel * inputs + 2 * (i % kPanel)]; };
+  const std::int16_t* weights[2] = {weights_of(first), weights_of(first + kLanes)};
+  hn::Vec<decltype(sums)> totals[2 * kTile], spares[2 * kTile];  // Some processors keep a sum in two parts.
   HWY_UNROLL(10)
-  for (int i = 0; i < 2 * tile; ++i) totals[i] = spares[i] = hn::Zero(sums);
+  for (int i = 0; i < 2 * kTile; ++i) totals[i] = spares[i] = hn::Zero(sums);
 
   for (int input = 0; input < inputs; input += 2) {
-    const auto low = hn::LoadU(pairs, weights[0] + input * panel), high = hn::LoadU(pairs, weights[1] + input * panel);
+    const auto low = hn::LoadU(pairs, weights[0] + input * kPanel),
+               high = hn::LoadU(pairs, weights[1] + input * kPanel);
     HWY_UNROLL(5)
-    for (int i = 0; i < 2 * tile; i += 2) {
+    for (int i = 0; i < 2 * kTile; i += 2) {
       std::int32_t two_inputs = 0;
       std::memcpy(&two_inputs, activations + i / 2 * inputs + input, sizeof two_inputs);
       const auto pair = hn::BitCast(pairs, hn::Set(sums, two_inputs));
@@ -98,11 +99,11 @@ HWY_INLINE void mix_tile(const SeparableBlock& block, const std::int16_t* activa
   const int outputs = block.outputs;
   HWY_UNROLL(2)
   for (int half = 0; half < 2; ++half) {
-    const int channel = first + half * lanes;
+    const int channel = first + half * kLanes;
     const Floats weight_step = hn::LoadU(floats, &block.weight_steps[channel]);
     const Floats bias = hn::LoadU(floats, &block.biases[channel]), slope = hn::LoadU(floats, &block.slopes[channel]);
     HWY_UNROLL(5)
-    for (int pixel = 0; pixel < tile; ++pixel) {
+    for (int pixel = 0; pixel < kTile; ++pixel) {
       const auto total = hn::RearrangeToOddPlusEven(totals[2 * pixel + half], spares[2 * pixel + half]);
       const Floats value =
           hn::MulAdd(hn::ConvertTo(floats, total), hn::Mul(hn::Set(floats, steps[pixel]), weight_step), bias);
@@ -114,18 +115,18 @@ HWY_INLINE void mix_tile(const SeparableBlock& block, const std::int16_t* activa
 void run_block(const SeparableBlock& block, const float* input, cv::Size size, float* output) {
   const cv::Size result = block.output_size(size);
   const std::vector<float> padding(block.inputs);
-  std::vector<float> filtered(block.inputs), steps(run_length);
-  std::vector<std::int16_t> activations(run_length * block.inputs);
-  for (int start = 0; start < result.area(); start += run_length) {
-    const int pixels = std::min(run_length, result.area() - start);
+  std::vector<float> filtered(block.inputs), steps(kRunLength);
+  std::vector<std::int16_t> activations(kRunLength * block.inputs);
+  for (int start = 0; start < result.area(); start += kRunLength) {
+    const int pixels = std::min(kRunLength, result.area() - start);
     for (int i = 0; i < pixels; ++i) {
       const cv::Point centre((start + i) % result.width * block.stride, (start + i) / result.width * block.stride);
       const float largest = filter_pixel(block, input, size, centre, padding.data(), filtered.data());
-      steps[i] = std::max(largest, 1e-20F) / SeparableBlock::largest_activation;
+      steps[i] = std::max(largest, 1e-20F) / SeparableBlock::kLargestActivation;
       quantise(filtered, steps[i], &activations[i * block.inputs]);
     }
-    for (int first = 0; first < block.outputs; first += 2 * lanes)
-      for (int i = 0; i < pixels; i += tile)
+    for (int first = 0; first < block.outputs; first += 2 * kLanes)
+      for (int i = 0; i < pixels; i += kTile)
         mix_tile(block, &activations[i * block.inputs], &steps[i], pixels - i, first,
                  output + (start + i) * block.outputs);
   }
@@ -144,7 +145,7 @@ float weight_step(std::span<const float> weights) {
     largest = std::max(largest, std::abs(weight));
     total += std::abs(weight);
   }
-  constexpr int total_limit = std::numeric_limits<std::int32_t>::max() / SeparableBlock::largest_activation;
+  constexpr int total_limit = std::numeric_limits<std::int32_t>::max() / SeparableBlock::kLargestActivation;
   const float room_for_rounding = weights.size();
   return std::max(largest / std::numeric_limits<std::int16_t>::max(), total / (total_limit - room_for_rounding));
 }
@@ -163,8 +164,8 @@ SeparableBlock::SeparableBlock(const RectifiedConvolution& depthwise, const Rect
   for (int output = 0; output < outputs; ++output) {
     const auto row = std::span(pointwise.weights).subspan(output * inputs, inputs);
     const float step = weight_steps.emplace_back(weight_step(row));
-    std::int16_t* first = &weights[output / panel * panel * inputs + 2 * (output % panel)];
-    for (int input = 0; input < inputs; ++input) first[input / 2 * 2 * panel + input % 2] = cvRound(row[input] / step);
+    std::int16_t* first = &weights[output / kPanel * kPanel * inputs + 2 * (output % kPanel)];
+    for (int input = 0; input < inputs; ++input) first[input / 2 * 2 * kPanel + input % 2] = cvRound(row[input] / step);
   }
 }
 

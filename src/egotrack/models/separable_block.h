@@ -17,9 +17,9 @@ struct RectifiedConvolution {
 // thirteen of these. The second convolution is nearly all the work, and is done in 16-bit integers, which multiply at
 // twice the rate of floats and agree with them to three digits.
 struct SeparableBlock {
-  static constexpr int channel_multiple = 32;  // Of both the inputs and the outputs.
-  static constexpr int largest_activation = 4095;
-  static constexpr int panel = 16;
+  static constexpr int kChannelMultiple = 32;  // Of both the inputs and the outputs.
+  static constexpr int kLargestActivation = 4095;
+  static constexpr int kPanel = 16;
 
   SeparableBlock(const RectifiedConvolution& depthwise, const RectifiedConvolution& pointwise, int stride);
 

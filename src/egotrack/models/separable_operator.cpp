@@ -27,7 +27,7 @@ RectifiedConvolution read_convolution(const Ort::ConstKernelInfo& info, int inde
   RectifiedConvolution convolution{read(weights), read(betas), read(slopes)};
   const std::vector<float> gamma = read(gammas), mean = read(means), variance = read(variances);
   const std::size_t outputs = convolution.biases.size();
-  require(outputs > 0 && outputs % SeparableBlock::channel_multiple == 0);
+  require(outputs > 0 && outputs % SeparableBlock::kChannelMultiple == 0);
   for (const std::size_t size : {gamma.size(), mean.size(), variance.size(), convolution.slopes.size()})
     require(size == outputs);
 

@@ -10,23 +10,23 @@
 namespace egotrack {
 namespace {
 
-constexpr int chip_side = 112;
-constexpr Landmarks chip_landmarks{
+constexpr int kChipSide = 112;
+constexpr Landmarks kChipLandmarks{
     {{38.2946, 51.6963}, {73.5318, 51.5014}, {56.0252, 71.7366}, {41.5493, 92.3655}, {70.7299, 92.2041}}};
 
 // The raw vector is short for what is dark, blurred or no face, and long for a clear face.
-constexpr double useless_length = 2, clear_length = 12;
+constexpr double kUselessLength = 2, kClearLength = 12;
 
 class SFace : public FaceEmbedder {
  public:
   SFace(const ModelSet& models, Device device)
-      : network_(models.path(sface_file), {{"data", {1, 3, chip_side, chip_side}}, {{"fc1", {1, 128}}}}, device) {}
+      : network_(models.path(kSfaceFile), {{"data", {1, 3, kChipSide, kChipSide}}, {{"fc1", {1, 128}}}}, device) {}
 
   void embed(const Picture& picture, Detection& face) const override {
-    const cv::Mat chip = face_chip(picture, landmarks_of(face), chip_landmarks, chip_side);
+    const cv::Mat chip = face_chip(picture, landmarks_of(face), kChipLandmarks, kChipSide);
     const cv::Mat raw = network_.run(picture_tensor(chip, chip.size(), Channels::rgb))[0];
     cv::normalize(raw, face.embedding);
-    face.quality = ramp(cv::norm(raw), useless_length, clear_length);
+    face.quality = ramp(cv::norm(raw), kUselessLength, kClearLength);
   }
 
  private:

@@ -81,7 +81,7 @@ double hann(int cell, int cells) {
 
 VitTrack::VitTrack(const ModelSet& models, Reach reach)
     : cells_(static_cast<int>(reach) * kCellsPerSide),
-      network_(models.path(vittrack_file), spec_for(cells_), Device::cpu) {}
+      network_(models.path(kVittrackFile), spec_for(cells_), Device::cpu) {}
 
 VitTrack::Pattern VitTrack::pattern_of(const Picture& picture, const Box& target) {
   return {square_about(picture, target, kPatternCells)};

@@ -12,7 +12,7 @@
 namespace egotrack {
 namespace {
 
-const std::filesystem::path kFile = std::filesystem::path("../shared/models") / vittrack_file;
+const std::filesystem::path kFile = std::filesystem::path("../shared/models") / kVittrackFile;
 constexpr Box kHead{170, 29.5, 108, 147};  // The squares about it fall on whole pixels.
 
 class VitTrackTest : public testing::Test {

@@ -12,14 +12,14 @@
 namespace egotrack {
 namespace {
 
-constexpr int first_side = 512, second_side = 320;
-constexpr std::array strides{8, 16, 32};
+constexpr int kFirstSide = 512, kSecondSide = 320;
+constexpr std::array kStrides{8, 16, 32};
 
 NetworkSpec yunet_spec() {
-  NetworkSpec spec{.input = {"input", {1, 3, TensorSpec::any, TensorSpec::any}}};
-  for (const int stride : strides)
+  NetworkSpec spec{.input = {"input", {1, 3, TensorSpec::kAny, TensorSpec::kAny}}};
+  for (const int stride : kStrides)
     for (const auto& [name, values] : {std::pair{"cls", 1}, {"obj", 1}, {"bbox", 4}, {"kps", 10}})
-      spec.outputs.push_back({std::format("{}_{}", name, stride), {1, TensorSpec::any, values}});
+      spec.outputs.push_back({std::format("{}_{}", name, stride), {1, TensorSpec::kAny, values}});
   return spec;
 }
 
@@ -48,7 +48,7 @@ float confirmed_score(const Detection& face, const std::vector<Detection>& secon
   constexpr double share_lost = 0.3, unseen_side = 24, well_seen_side = 48;
   float second_score = 0;
   for (const Detection& other : second_pass)
-    if (iou(face.box, other.box) > same_face_iou) second_score = std::max(second_score, other.score);
+    if (iou(face.box, other.box) > kSameFaceIou) second_score = std::max(second_score, other.score);
   const double seen = ramp(face.box.side(), unseen_side, well_seen_side);
   return face.score - share_lost * seen * std::max(face.score - second_score, 0.0F);
 }
@@ -58,9 +58,9 @@ class YuNet : public FaceDetector {
   YuNet(const ModelSet& models, Device device) : scanner_(models, device) {}
 
   std::vector<Detection> detect(const Picture& picture) const override {
-    const cv::Mat large = shrunk(picture.bgr, first_side);
+    const cv::Mat large = shrunk(picture.bgr, kFirstSide);
     // YuNet is made for faces up to 300 pixels, and is poor in shadow.
-    const std::vector<Detection> second = candidates(equalised(shrunk(large, second_side), 4), large.size());
+    const std::vector<Detection> second = candidates(equalised(shrunk(large, kSecondSide), 4), large.size());
     std::vector<Detection> both = candidates(large, large.size());
     both.insert(both.end(), second.begin(), second.end());
 
@@ -75,12 +75,12 @@ class YuNet : public FaceDetector {
     return faces;
   }
 
-  int long_side() const override { return first_side; }
+  int long_side() const override { return kFirstSide; }
   Device device() const override { return scanner_.device(); }
 
  private:
   std::vector<Detection> candidates(const cv::Mat& bgr, cv::Size reported_size) const {
-    std::vector<Detection> found = scanner_.scan(bgr, weakest_score);
+    std::vector<Detection> found = scanner_.scan(bgr, kWeakestScore);
     rescale(found, bgr.size(), reported_size);
     return found;
   }
@@ -91,14 +91,14 @@ class YuNet : public FaceDetector {
 }  // namespace
 
 FaceScanner::FaceScanner(const ModelSet& models, Device device)
-    : network_(models.path(yunet_file), yunet_spec(), device) {}
+    : network_(models.path(kYunetFile), yunet_spec(), device) {}
 
 std::vector<Detection> FaceScanner::scan(const cv::Mat& bgr, float weakest_score) const {
-  const cv::Size padded(cv::alignSize(bgr.cols, strides.back()), cv::alignSize(bgr.rows, strides.back()));
+  const cv::Size padded(cv::alignSize(bgr.cols, kStrides.back()), cv::alignSize(bgr.rows, kStrides.back()));
   const std::vector<cv::Mat> outputs = network_.run(picture_tensor(bgr, padded, Channels::bgr));
   std::vector<Detection> found;
-  for (std::size_t i = 0; i < strides.size(); ++i)
-    add_candidates(&outputs[4 * i], strides[i], padded.width / strides[i], weakest_score, found);
+  for (std::size_t i = 0; i < kStrides.size(); ++i)
+    add_candidates(&outputs[4 * i], kStrides[i], padded.width / kStrides[i], weakest_score, found);
   return found;
 }
 

@@ -185,7 +185,7 @@ void ClueFinder::add_faces(const Picture& picture, const View& view, float vast_
     const double x = 1.0 * picture.full_size.width / upright.cols, y = 1.0 * picture.full_size.height / upright.rows;
     box = {(box.left - border) * x, (box.top - border) * y, box.width * x, box.height * y};
     const float needed =
-        bundled_ ? FaceDetector::weakest_score
+        bundled_ ? FaceDetector::kWeakestScore
                  : needed_score(box.side() / picture.whole().side(), face.box.side(), view.turns > 0, vast_score);
     // A person beside their mirror image can pass for one vast face.
     const auto is_inside = [&](const Clue& other) {

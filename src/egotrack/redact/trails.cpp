@@ -95,11 +95,6 @@ Box hull(const Box& a, const Box& b) {
   return {left, top, std::max(a.right(), b.right()) - left, std::max(a.bottom(), b.bottom()) - top};
 }
 
-Box between(const Box& a, const Box& b, double share) {
-  return {std::lerp(a.left, b.left, share), std::lerp(a.top, b.top, share), std::lerp(a.width, b.width, share),
-          std::lerp(a.height, b.height, share)};
-}
-
 // Draws a chain's places.
 class Tracer {
  public:

@@ -8,7 +8,7 @@
 namespace egotrack {
 namespace {
 
-constexpr int chip_side = 150, samples_of_each_kind = 60;
+constexpr int kChipSide = 150, kSamplesOfEachKind = 60;
 
 // The file ends with 200 grey pictures of 25 x 25 doubles. The first hundred are faces.
 cv::Mat read_small_faces(const std::filesystem::path& path) {
@@ -22,7 +22,7 @@ cv::Mat read_small_faces(const std::filesystem::path& path) {
 cv::Mat chip_of(const cv::Mat& small_face) {
   constexpr int margin = 15;
   cv::Mat chip;
-  cv::resize(small_face, chip, {chip_side - 2 * margin, chip_side - 2 * margin}, 0, 0, cv::INTER_CUBIC);
+  cv::resize(small_face, chip, {kChipSide - 2 * margin, kChipSide - 2 * margin}, 0, 0, cv::INTER_CUBIC);
   cv::copyMakeBorder(chip, chip, margin, margin, margin, margin, cv::BORDER_REPLICATE);
   cv::merge(std::vector<cv::Mat>{0.75 * chip, 0.85 * chip, 1.1 * chip}, chip);  // The tint of skin.
   chip.convertTo(chip, CV_8U, 255);
@@ -32,7 +32,7 @@ cv::Mat chip_of(const cv::Mat& small_face) {
 cv::Mat blotches(cv::RNG& random) {
   cv::Mat chip(6, 6, CV_8UC3);
   random.fill(chip, cv::RNG::UNIFORM, 0, 256);
-  cv::resize(chip, chip, {chip_side, chip_side}, 0, 0, cv::INTER_CUBIC);
+  cv::resize(chip, chip, {kChipSide, kChipSide}, 0, 0, cv::INTER_CUBIC);
   return chip;
 }
 
@@ -43,7 +43,7 @@ std::map<std::string, cv::Mat> embedding_calibration(const std::filesystem::path
   const cv::Mat faces = read_small_faces(small_faces);
   cv::RNG random(1);
   cv::Mat population;
-  for (int i = 0; i < samples_of_each_kind; ++i) {
+  for (int i = 0; i < kSamplesOfEachKind; ++i) {
     population.push_back(dlib_models::embedding(chip_of(faces.rowRange(25 * i, 25 * (i + 1)))));
     population.push_back(dlib_models::embedding(blotches(random)));
   }
@@ -56,7 +56,7 @@ std::map<std::string, cv::Mat> embedding_calibration(const std::filesystem::path
   cv::pow(variances + cv::mean(variances), -0.5, gains);
   // Turning back from the axes makes the result the same on machines that round them differently.
   const cv::Mat whitening = axes.t() * cv::Mat::diag(gains) * axes;
-  const cv::Mat blank(chip_side, chip_side, CV_8UC3, cv::Scalar::all(115));
+  const cv::Mat blank(kChipSide, kChipSide, CV_8UC3, cv::Scalar::all(115));
   return {{"centre", centre}, {"whitening", whitening}, {"blank", dlib_models::embedding(blank)}};
 }
 

@@ -119,11 +119,11 @@ std::string tables_file(const std::map<std::string, cv::Mat>& tables) {
 void convert(const std::filesystem::path& small_faces, const std::filesystem::path& folder) {
   const Layers detector = in_eights(folded(dlib_models::detector_layers()));
   constexpr std::array scout_ranks{0, 16, 32, 32, 32, 16, 8};
-  write_whole_file(folder / mmod_file, network_file(detector, mmod_spec()));
-  write_whole_file(folder / scout_file, network_file(separated(detector, scout_ranks), mmod_spec()));
-  write_whole_file(folder / aligner_file, tables_file(dlib_models::aligner_tables()));
-  write_whole_file(folder / resnet_file, network_file(folded(dlib_models::embedder_layers()), resnet_spec()));
-  write_whole_file(folder / calibration_file, tables_file(embedding_calibration(small_faces)));
+  write_whole_file(folder / kMmodFile, network_file(detector, mmod_spec()));
+  write_whole_file(folder / kScoutFile, network_file(separated(detector, scout_ranks), mmod_spec()));
+  write_whole_file(folder / kAlignerFile, tables_file(dlib_models::aligner_tables()));
+  write_whole_file(folder / kResnetFile, network_file(folded(dlib_models::embedder_layers()), resnet_spec()));
+  write_whole_file(folder / kCalibrationFile, tables_file(embedding_calibration(small_faces)));
 }
 
 }  // namespace
