@@ -9,7 +9,7 @@ namespace egotrack {
 namespace {
 
 constexpr int kNone = -1;
-constexpr double kInfinity = std::numeric_limits<double>::kInfinity();
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 // Gives every row a column at the least total cost, by shortest augmenting paths (Crouse 2016, "On implementing 2D
 // rectangular assignment algorithms"). Needs at least as many columns as rows.
