@@ -1,2 +1,5 @@
-egotrack_layer(core)
+find_package(ICU REQUIRED COMPONENTS uc)
+find_path(BOOST_HEADERS boost/tokenizer.hpp REQUIRED)
+egotrack_layer(core PRIVATE ICU::uc)
+target_include_directories(egotrack_core SYSTEM PRIVATE ${BOOST_HEADERS})
 target_compile_definitions(egotrack_core PRIVATE EGOTRACK_VERSION="${PROJECT_VERSION}")

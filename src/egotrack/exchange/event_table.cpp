@@ -8,7 +8,7 @@
 #include <set>
 #include <string>
 
-#include "egotrack/exchange/text_table.h"
+#include "egotrack/core/text_table.h"
 
 namespace egotrack {
 namespace {

@@ -7,7 +7,7 @@
 #include <optional>
 #include <utility>
 
-#include "egotrack/exchange/text_table.h"
+#include "egotrack/core/text_table.h"
 
 namespace egotrack {
 namespace {

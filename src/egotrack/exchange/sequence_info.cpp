@@ -4,7 +4,7 @@
 #include <format>
 #include <limits>
 
-#include "egotrack/exchange/text_table.h"
+#include "egotrack/core/text_table.h"
 
 namespace egotrack {
 

@@ -8,9 +8,9 @@
 #include <utility>
 
 #include "egotrack/core/errors.h"
+#include "egotrack/core/text_table.h"
 #include "egotrack/exchange/event_table.h"
 #include "egotrack/exchange/mot.h"
-#include "egotrack/exchange/text_table.h"
 #include "egotrack/media/photo_stream.h"
 #include "egotrack/study/study.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <format>
 
-#include "egotrack/exchange/text_table.h"
+#include "egotrack/core/text_table.h"
 #include "egotrack/media/video.h"
 
 namespace egotrack::redaction {

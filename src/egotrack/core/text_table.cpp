@@ -1,4 +1,4 @@
-#include "egotrack/exchange/text_table.h"
+#include "egotrack/core/text_table.h"
 
 #include <unicode/ucnv.h>
 #include <unicode/unistr.h>
