@@ -1,0 +1,18 @@
+#pragma once
+
+#include "egotrack/core/recording.h"
+
+namespace egotrack {
+
+// A recording as its files tell it, before anything that the user knows. Its frames are on the camera's own clock.
+// That is UTC, or else a local time, whose offset is in `recording.utc_offset_s` if the files state it.
+struct Take {
+  Recording recording;
+  bool in_utc = false;
+};
+
+// The same frames on the wearer's clock, with the given zone, clock offset, interval and turn applied and noted.
+// UTC with no zone given is put in this computer's.
+Recording on_wearers_clock(Take take, const CameraSettings& given);
+
+}  // namespace egotrack
