@@ -44,7 +44,8 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
       ->type_name("N");
   command.callback([shared, run = std::move(run)] {
     const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, shared->threads);
-    const Summary summary = tbb::task_arena(shared->threads).execute([&] { return run(terminal_progress()); });
+    Summary summary = tbb::task_arena(shared->threads).execute([&] { return run(terminal_progress()); });
+    if (!summary.failure.empty()) summary.json["failure"] = summary.failure;
     print(summary, shared->json);
     if (!summary.failure.empty()) throw Error(summary.failure);
   });

@@ -5,6 +5,7 @@
 #include "egotrack/jobs/follow.h"
 #include "egotrack/jobs/follow_words.h"
 #include "egotrack/output/wording.h"
+#include "failed_files.h"
 
 namespace egotrack::cli {
 namespace {
@@ -62,6 +63,8 @@ Json as_json(const FollowSummary& summary) {
           {"truncated", summary.truncated},
           {"in_view_s", or_null(summary.in_view_s)},
           {"encounters", summary.encounters},
+          {"failed", json_of(summary.study.failures.failed)},
+          {"partial", json_of(summary.study.failures.partial)},
           {"notices", summary.study.notices},
           {"models", summary.study.models}};
 }
@@ -74,7 +77,7 @@ void add_follow(CLI::App& app) {
   CLI::App& command = add_command(app, "follow", "Follow one person through a video, and add them to a study",
                                   [arguments](const Progress& progress) {
                                     const FollowSummary summary = follow(request_of(*arguments), progress);
-                                    return Summary{as_text(summary), as_json(summary)};
+                                    return Summary{as_text(summary), as_json(summary), summary.study.failures.line()};
                                   });
   command.add_option("video", request.video, "The video to follow them in")->required()->type_name("VIDEO");
   command.add_option("rest", arguments->rest_of_box)->group("");

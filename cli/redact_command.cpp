@@ -6,6 +6,7 @@
 #include "command.h"
 #include "egotrack/jobs/redact.h"
 #include "egotrack/output/wording.h"
+#include "failed_files.h"
 #include "terminal_progress.h"
 
 namespace egotrack::cli {
@@ -46,12 +47,6 @@ std::string as_text(const RedactSummary& summary) {
          std::format(".\nOutput: {}\nCheck before sharing: {}\n", summary.output.string(), summary.sheet.string());
 }
 
-Json as_json(const std::vector<FailedFile>& files) {
-  Json json = Json::array();
-  for (const auto& [file, cause] : files) json.push_back({{"file", file}, {"cause", cause}});
-  return json;
-}
-
 Json as_json(const RedactSummary& summary) {
   Json doubts = Json::array();
   for (const auto& [file, in_video, doubt, picture] : summary.doubts) {
@@ -71,8 +66,8 @@ Json as_json(const RedactSummary& summary) {
           {"excluded_frames", summary.excluded_frames},
           {"extra_boxes", summary.extra_boxes},
           {"voices_remain", summary.videos_with_sound > 0},
-          {"failed", as_json(summary.failed)},
-          {"partial", as_json(summary.partial)},
+          {"failed", json_of(summary.failed)},
+          {"partial", json_of(summary.partial)},
           {"skipped", summary.skipped},
           {"doubts", doubts},
           {"notices", summary.notices},

@@ -6,6 +6,7 @@
 
 #include "command.h"
 #include "egotrack/output/wording.h"
+#include "failed_files.h"
 
 namespace egotrack::cli {
 namespace {
@@ -32,13 +33,14 @@ std::string as_text(const TrackSummary& summary) {
   std::string text;
   const bool lists_all = summary.recordings.size() <= kListedLines;
   for (const RecordingSummary& recording : summary.recordings) {
-    if (lists_all || recording.tracked) text += describe(recording);
+    if (recording.photos > 0 && (lists_all || recording.tracked)) text += describe(recording);
   }
-  if (!summary.damaged.empty()) text += std::format("Skipped {}:\n", counted(summary.damaged.size(), "damaged file"));
-  for (const DamagedPhoto& photo : summary.damaged | std::views::take(kListedLines)) {
-    text += std::format("  {}: {}\n", photo.file.string(), photo.cause);
+  if (!summary.damaged.empty())
+    text += std::format("Could not read {} in full:\n", counted(summary.damaged.size(), "file"));
+  for (const auto& [file, cause] : summary.damaged | std::views::take(kListedLines)) {
+    text += std::format("  {}: {}\n", file, cause);
   }
-  if (summary.damaged.size() > kListedLines) text += "  and more, which the report lists\n";
+  if (summary.damaged.size() > kListedLines) text += "  and more, which --json lists\n";
   for (const std::string& notice : summary.notices) text += notice + '\n';
 
   const OutputSummary& outputs = summary.outputs;
@@ -67,7 +69,9 @@ Json as_json(const TrackSummary& summary) {
             {"recorded_s", seconds(outputs.recorded_s)},
             {"usable_s", seconds(outputs.usable_s)},
             {"recordings", Json::array()},
-            {"damaged", Json::array()},
+            {"damaged", json_of(summary.damaged)},
+            {"failed", json_of(summary.failures.failed)},
+            {"partial", json_of(summary.failures.partial)},
             {"notices", summary.notices},
             {"models", summary.models},
             {"settings", {{"method", name_of(summary.settings.method)}, {"link", name_of(summary.settings.link)}}}};
@@ -81,9 +85,6 @@ Json as_json(const TrackSummary& summary) {
                                   {"tracks", recording.tracks},
                                   {"photos_observed", recording.photos_observed},
                                   {"tracked", recording.tracked}});
-  }
-  for (const DamagedPhoto& photo : summary.damaged) {
-    json["damaged"].push_back({{"file", photo.file.string()}, {"cause", photo.cause}});
   }
   for (const NumberSetting& setting : number_settings()) json["settings"][setting.name] = setting.get(summary.settings);
   return json;
@@ -116,7 +117,7 @@ void add_track(CLI::App& app) {
       add_command(app, "track", "Find everyone in videos and folders of photos, and add them to a study",
                   [options](const Progress& progress) {
                     const TrackSummary summary = track(*options, progress);
-                    return Summary{as_text(summary), as_json(summary)};
+                    return Summary{as_text(summary), as_json(summary), summary.failures.line()};
                   });
   command
       .add_option("inputs", options->inputs,

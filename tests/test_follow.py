@@ -236,8 +236,9 @@ def test_a_box_typed_with_spaces_needs_no_quotes(egotrack, video, study):
 
 def test_a_truncated_video_is_followed_as_far_as_it_goes(egotrack, video, tmp_path):
     (half := tmp_path / "half.mp4").write_bytes(video.read_bytes()[: video.stat().st_size // 2])
-    summary = egotrack.json("follow", half, "--box", typed(face_of(COLLINS)), "-o", tmp_path / "study")
+    summary = egotrack.json("follow", half, "--box", typed(face_of(COLLINS)), "-o", tmp_path / "study", status=1)
     assert summary["truncated"]
+    assert [entry["file"] for entry in summary["partial"]] == [str(half)]
     assert 10 <= summary["frames_present"] < summary["frames"] < 50
 
 

@@ -87,7 +87,7 @@ def test_a_damaged_photo_is_listed_and_is_not_usable_time(egotrack, chat, tmp_pa
     folder = shutil.copytree(chat, tmp_path / "chat")
     damaged = sorted(folder.glob("*.jpg"))[3]
     damaged.write_bytes(b"")
-    egotrack("track", folder, "-o", tmp_path / "study")
+    egotrack("track", folder, "-o", tmp_path / "study", status=1)
 
     events = table(tmp_path / "study", "events")
     assert [total(events, f"{kind}_minutes") for kind in ("recorded", "usable", "nobody_seen")] == [4, 3.5, 0]

@@ -98,7 +98,7 @@ def test_a_copy_is_the_same_report_and_replaces_nothing_else(egotrack, chat_stud
 def test_odd_names_of_files_stay_text_and_what_was_skipped_is_stated(egotrack, page, chat, tmp_path):
     folder = shutil.copytree(chat, tmp_path / ODD_NAMES[0])
     (folder / "<script>alert(2).jpg").write_bytes(b"")
-    egotrack("track", folder, "-o", tmp_path / ODD_NAMES[3])
+    egotrack("track", folder, "-o", tmp_path / ODD_NAMES[3], status=1)
     page.open(tmp_path / ODD_NAMES[3] / "report.html")
     assert page.text("h1") == ODD_NAMES[3]
     assert "1 damaged photo was skipped" in page.text()

@@ -124,14 +124,14 @@ def test_damaged_photos_are_named_and_are_not_nobody(egotrack, day, tmp_path):
     empty.write_bytes(b"")
     study = tmp_path / "study"
 
-    summary = egotrack("track", day, "-o", study).stdout
+    summary = egotrack("track", day, "-o", study, status=1).stdout
     assert cut.name in summary
     assert empty.name in summary
     [event] = rows(study, "events.csv")
     assert (event["damaged_photos"], float(event["nobody_seen_minutes"])) == ("2", 0)
 
     cut.write_bytes(whole)
-    mended = egotrack.json("track", day, "-o", study)
+    mended = egotrack.json("track", day, "-o", study, status=1)
     assert work(mended) == {"chat": (1, True)}
     assert [photo["file"] for photo in mended["damaged"]] == [str(empty)]
 
@@ -147,7 +147,7 @@ def test_videos_and_raw_files_are_told_of_unless_a_photo_stands_for_them(egotrac
     study = tmp_path / "study"
     for file in [day / "walk.MP4", day / "lunch.dng", day / "notes.txt", photos(day)[0].with_suffix(".mov")]:
         file.touch()
-    egotrack("track", day, "-o", study)
+    egotrack("track", day, "-o", study, status=1)
     summary = egotrack.json("track", "-o", study)
     assert [damaged["file"] for damaged in summary["damaged"]] == [str(day / "walk.MP4")]
     assert summary["notices"][0].startswith("chat also holds 1 raw")
@@ -487,7 +487,7 @@ def test_missing_things_are_refused_before_anything_is_written(egotrack, chat, t
     study = tmp_path / "study"
     assert "--output" in egotrack.refusal("track", chat, status=2)
     assert "no study" in egotrack.refusal("track", "-o", study, status=2)
-    assert "tuesday" in egotrack.refusal("track", chat, tmp_path / "tuesday", "-o", study)
+    assert "tuesday" in egotrack.refusal("track", tmp_path / "tuesday", "-o", study)
     assert "det.txt" in egotrack.refusal("track", chat, "-o", study, "--detections", tmp_path / "det.txt")
     no_gpu = {"CUDA_VISIBLE_DEVICES": ""}
     assert "cpu" in egotrack.refusal("track", chat, "-o", study, "--device", "cuda", env=no_gpu).lower()

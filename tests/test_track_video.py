@@ -112,7 +112,7 @@ def test_broken_videos_are_named_and_end_no_batch(egotrack, clip, tmp_path):
     card.mkdir()
     (card / "half.mp4").write_bytes(clip.read_bytes()[: clip.stat().st_size // 2])
     (card / "junk.mp4").write_bytes(b"junk" * 100)
-    summary = egotrack.json("track", card, "-o", study)
+    summary = egotrack.json("track", card, "-o", study, status=1)
     half, _ = summary["recordings"]
     assert half["truncated"]
     assert 5 < half["photos"] < 25
@@ -121,7 +121,7 @@ def test_broken_videos_are_named_and_end_no_batch(egotrack, clip, tmp_path):
     assert len(seen(study)) == 2
 
     shutil.copy(clip, card / "half.mp4")
-    half, _ = egotrack.json("track", card, "-o", study)["recordings"]
+    half, _ = egotrack.json("track", card, "-o", study, status=1)["recordings"]
     assert (half["photos"], half["truncated"]) == (30, False)
     assert "junk.mp4" in egotrack.refusal("track", card / "junk.mp4", "-o", tmp_path / "other")
 

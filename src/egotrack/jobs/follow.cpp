@@ -38,7 +38,8 @@ void check(const FollowRequest& request) {
 }
 
 Input scan(const FollowRequest& request) {
-  Input input = std::move(scan_inputs({.inputs = {request.video}, .study = request.study}).front());
+  std::vector<FailedFile> unreadable;
+  Input input = std::move(scan_inputs({.inputs = {request.video}, .study = request.study}, unreadable).front());
   // `track` lists an unreadable video and goes on. Scanning it alone throws the cause.
   if (!input.footage.recording.timed()) scan_video(request.video);
   return input;

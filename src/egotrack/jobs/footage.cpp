@@ -90,8 +90,8 @@ bool lies_in(const fs::path& inner, const fs::path& outer) {
   return std::ranges::mismatch(inner, outer).in2 == outer.end();
 }
 
-std::vector<Footage> scan_footage(const fs::path& path, const VideoClock& clock) {
-  const PhotoFiles found = find_photos(path);
+std::vector<Footage> scan_footage(const fs::path& path, const VideoClock& clock, std::vector<FailedFile>* unreadable) {
+  const PhotoFiles found = find_photos(path, unreadable);
   std::vector<Footage> all;
   if (!found.files.empty()) all.push_back(scan_photos(path, found));
   for (const std::string& video : found.videos) all.push_back(scan_one_video(found.folder / video, clock));

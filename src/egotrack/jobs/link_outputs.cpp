@@ -1,4 +1,6 @@
 // A linked study's tables and report.
+#include <algorithm>
+
 #include "egotrack/core/whole_file.h"
 #include "egotrack/jobs/link.h"
 #include "egotrack/jobs/track_notices.h"
@@ -19,19 +21,21 @@ std::vector<Setting> tracking_settings(const TrackSettings& settings) {
 
 void summarise(const Analysis& analysis, TrackSummary& summary) {
   const Recording& recording = analysis.recording;
+  const bool all_damaged = std::ranges::count(analysis.observations, Condition::damaged, &Observation::condition) ==
+                           std::ssize(recording.frames);
+  const bool unopened = all_damaged && recording.medium != Medium::photos && !recording.timed();
+  const Failures failures = failures_in(analysis);
   summary.recordings.push_back({.name = recording.name,
                                 .folder = recording.folder,
                                 .medium = recording.medium,
                                 .truncated = recording.truncated,
-                                .photos = static_cast<int>(recording.frames.size()),
-                                .events = static_cast<int>(analysis.events.size()),
-                                .tracks = static_cast<int>(analysis.tracks.size())});
-  for (std::size_t frame = 0; frame < recording.frames.size(); ++frame) {
-    const Observation& observation = analysis.observations[frame];
-    if (observation.condition != Condition::damaged) continue;
-    summary.damaged.push_back({recording.folder / recording.frames[frame].file, observation.damage});
-    if (recording.medium != Medium::photos) break;
-  }
+                                .photos = unopened ? 0 : static_cast<int>(recording.frames.size()),
+                                .events = unopened ? 0 : static_cast<int>(analysis.events.size()),
+                                .tracks = static_cast<int>(analysis.tracks.size()),
+                                .all_damaged = all_damaged,
+                                .failures = failures});
+  for (const auto& files : {failures.failed, failures.partial})
+    summary.damaged.insert(summary.damaged.end(), files.begin(), files.end());
 }
 
 }  // namespace

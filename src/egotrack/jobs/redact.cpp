@@ -260,7 +260,7 @@ class Redactor {
     } catch (const Error& error) {
       withdraw(files_.outputs.at(name));
       const std::scoped_lock lock(mutex_);
-      summary_.failed.push_back({name, error.what()});
+      summary_.failed.push_back({name, FailedFile::from_message(files_.folder / name, error.what()).cause});
     }
   }
 

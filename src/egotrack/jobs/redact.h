@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "egotrack/core/failed_file.h"
 #include "egotrack/core/progress.h"
 #include "egotrack/redact/contact_sheet.h"
 #include "egotrack/redact/masks.h"
@@ -21,10 +22,6 @@ struct RedactOptions {
   bool whole_bodies = false;
   bool sound = true;
   bool location = false;
-};
-
-struct FailedFile {
-  std::string file, cause;
 };
 
 // Files are named by their paths within the input, or within the output once they are written.

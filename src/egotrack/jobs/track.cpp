@@ -18,6 +18,7 @@
 #include "egotrack/jobs/trace.h"
 #include "egotrack/jobs/track_bodies.h"
 #include "egotrack/jobs/track_inputs.h"
+#include "egotrack/jobs/track_lost_inputs.h"
 #include "egotrack/jobs/track_observe.h"
 #include "egotrack/jobs/track_pictures.h"
 #include "egotrack/matching/deep_matcher.h"
@@ -61,15 +62,10 @@ void prepare_trace(const fs::path& trace, std::size_t recordings) {
 
 // "0 companions" would be read as a finding.
 void refuse_if_nothing_was_read(const TrackSummary& summary) {
-  if (summary.recordings.empty())
+  if (!std::ranges::all_of(summary.recordings, &RecordingSummary::all_damaged)) return;
+  if (summary.damaged.empty())
     throw Error("The study has no finished recording. Name a video or a folder of photos to track.");
-  std::size_t frames = 0;
-  for (const RecordingSummary& recording : summary.recordings) frames += recording.photos;
-  if (frames > summary.damaged.size()) return;
-  const DamagedPhoto& first = summary.damaged.front();
-  throw Error(std::format("None of the {} can be read. The first is {}: {}",
-                          summary.recordings.front().medium == Medium::photos ? "photos" : "videos",
-                          first.file.string(), first.cause));
+  throw Error(std::format("Nothing could be read. {}: {}", summary.damaged[0].file, summary.damaged[0].cause));
 }
 
 // One run of the command. Each step does what the study still lacks.
@@ -79,7 +75,7 @@ class Run {
   Run(const TrackOptions& options, const Progress& progress)
       : options_(options),
         progress_(progress),
-        inputs_(scan_inputs(options)),
+        inputs_(scan_inputs(options, left_out_)),
         asked_models_(options.models.empty() && Study::exists(options.study)
                           ? std::nullopt
                           : std::optional(open_models(options.models, progress))),
@@ -98,6 +94,7 @@ class Run {
     if (!inputs_.empty() || asked_models_ || new_tracks || traces_all) refuse_if_stripped(study_, options_.study);
 
     recognise_inputs(inputs_, study_, options_.interval_s.has_value());
+    spare_hidden_footage(inputs_, study_, left_out_);
     const std::size_t named = inputs_.size();
     add_study_inputs(inputs_, study_, new_models || new_tracks || traces_all);
     if (options_.only) std::erase_if(inputs_, [&](const Input& input) { return input.id != options_.only; });
@@ -159,9 +156,19 @@ class Run {
   // Pass 2: observations to events and tracks.
   void track() {
     for (const Input& input : inputs_) {
-      if (!needs_tracking(input)) continue;
+      if (!needs_tracking(input) || tracked_.contains(*input.id)) continue;
       track_recording(*input.id);
       tracked_.insert(*input.id);
+    }
+  }
+
+  // A recording whose files change under a pass is left unfinished, and the pass goes on with the others.
+  void complete(void (Run::*pass)()) {
+    try {
+      (this->*pass)();
+    } catch (const Error&) {
+      if (!drop_changed_inputs(inputs_, left_out_)) throw;
+      complete(pass);
     }
   }
 
@@ -170,8 +177,12 @@ class Run {
 
   TrackSummary write_outputs() {
     TrackSummary summary = write_study_outputs(study_, options_.study);
+    summary.failures.failed = left_out_;
+    summary.damaged.insert(summary.damaged.begin(), left_out_.begin(), left_out_.end());
     for (auto recording = summary.recordings.begin(); const RecordingId id : study_.tracked_recordings()) {
       recording->photos_observed = photos_observed_[id];
+      if (id == options_.only || std::ranges::count(inputs_, id, &Input::id) > 0)
+        summary.failures.add(recording->failures);
       recording++->tracked = tracked_.contains(id);
     }
     refuse_if_nothing_was_read(summary);
@@ -261,6 +272,7 @@ class Run {
 
   const TrackOptions& options_;
   const Progress& progress_;
+  std::vector<FailedFile> left_out_;
   std::vector<Input> inputs_;
   std::optional<ModelSet> asked_models_;  // A study's own are opened only when they are needed.
   Study study_;
@@ -283,8 +295,8 @@ TrackSummary track(const TrackOptions& options, const Progress& progress) {
   try {
     Run run(options, progress);
     run.admit();
-    run.observe();
-    run.track();
+    run.complete(&Run::observe);
+    run.complete(&Run::track);
     run.link();
     return run.write_outputs();
   } catch (...) {

@@ -7,6 +7,7 @@
 
 #include "egotrack/core/device.h"
 #include "egotrack/core/progress.h"
+#include "egotrack/jobs/failures.h"
 #include "egotrack/jobs/track_settings.h"
 #include "egotrack/output/outputs.h"
 
@@ -30,22 +31,19 @@ struct RecordingSummary {
   std::filesystem::path folder;
   Medium medium = Medium::photos;
   bool truncated = false;
-  int photos = 0, events = 0, tracks = 0;
+  int photos = 0, events = 0, tracks = 0;  // A video that cannot be opened has no photos.
+  bool all_damaged = false;
+  Failures failures;
   // What this run had to do.
   int photos_observed = 0;
   bool tracked = false;
 };
 
-// Or a video that has frames which cannot be decoded.
-struct DamagedPhoto {
-  std::filesystem::path file;
-  std::string cause;
-};
-
 // The whole study, as the run leaves it.
 struct TrackSummary {
   std::vector<RecordingSummary> recordings;
-  std::vector<DamagedPhoto> damaged;
+  std::vector<FailedFile> damaged;  // Those of all recordings, after the paths that this run had to leave out.
+  Failures failures;                // Only of what this run was given or worked on.
   std::vector<std::string> notices;
   std::string models;
   TrackSettings settings;

@@ -60,7 +60,7 @@ void refuse_loose_photos(std::span<const fs::path> inputs) {
 
 }  // namespace
 
-std::vector<Input> scan_inputs(const TrackOptions& options) {
+std::vector<Input> scan_inputs(const TrackOptions& options, std::vector<FailedFile>& unreadable) {
   if (!options.detections.empty() && options.inputs.size() != 1) {
     throw UsageError("--detections holds the faces of one recording. Give exactly one folder with it.");
   }
@@ -77,7 +77,16 @@ std::vector<Input> scan_inputs(const TrackOptions& options) {
       throw UsageError(std::format("{} is inside the input {}, which is never written to. Choose a place outside it.",
                                    output.string(), folder.string()));
     }
-    std::vector<Footage> found = scan_footage(folder, {.interval_s = options.interval_s});
+    std::vector<Footage> found;
+    try {
+      found = scan_footage(folder, {.interval_s = options.interval_s}, &unreadable);
+    } catch (const UsageError&) {
+      throw;
+    } catch (const Error& error) {
+      if (inputs.empty() && &folder == &options.inputs.back()) throw;
+      unreadable.push_back(FailedFile::from_message(folder, error.what()));
+      continue;
+    }
     if (!options.detections.empty() && found.front().recording.medium == Medium::video) {
       throw UsageError("--detections holds the faces of a photo-stream, and cannot be used with a video.");
     }

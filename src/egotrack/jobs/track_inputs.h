@@ -15,9 +15,9 @@ struct Input {
   std::optional<RecordingId> id;                    // Once the study has it.
 };
 
-// The recordings that the user names, each once. Throws before anything is written if one is unreadable, lies in
-// another, or would be written into.
-std::vector<Input> scan_inputs(const TrackOptions& options);
+// The recordings that the user names, each once. A path that cannot be read is added to `unreadable`. Throws before
+// anything is written if no path is left, or if one lies in another or would be written into.
+std::vector<Input> scan_inputs(const TrackOptions& options, std::vector<FailedFile>& unreadable);
 
 // Gives their ids and names to the inputs that the study has already, even if their photos or their place have changed.
 // A known video keeps its times too, unless it is `retimed`.

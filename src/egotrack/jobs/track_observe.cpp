@@ -52,7 +52,8 @@ void open_source(Task& task, const Task& before) {
   try {
     task.source = open_frames(task.recording());
   } catch (const Error& damage) {
-    task.damage = damage.what();
+    task.damage =
+        FailedFile::from_message(task.recording().folder / task.recording().frames[0].file, damage.what()).cause;
   }
 }
 

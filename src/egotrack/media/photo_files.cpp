@@ -13,12 +13,16 @@ namespace {
 namespace fs = std::filesystem;
 using Names = std::set<std::string_view>;
 
+constexpr int kMaxFolderDepth = 64;
+
 const Names photo_extensions{".avif", ".bmp", ".heic", ".heif", ".jfif", ".jpe",  ".jpeg",
                              ".jpg",  ".pgm", ".png",  ".ppm",  ".tif",  ".tiff", ".webp"};
 const Names unread_picture_extensions{".arw", ".cr2", ".cr3", ".dng", ".gif", ".gpr", ".insp",
                                       ".jp2", ".jxl", ".nef", ".orf", ".raf", ".raw", ".rw2"};
-// The two sizes are an Autographer's small copies.
-const Names thumbnail_folders{"256_192", "640_480", "@eadir", "__macosx", "$recycle.bin", "thumbnails", "thumbs"};
+// The two sizes are an Autographer's small copies. A card's own folders are often closed to its user.
+const Names thumbnail_folders{
+    "lost+found", "system volume information", "256_192", "640_480", "@eadir", "__macosx", "$recycle.bin", "thumbnails",
+    "thumbs"};
 
 std::string lower_case(std::string text) {
   for (char& letter : text)
@@ -53,12 +57,23 @@ struct Listing {
   std::set<std::pair<std::string, std::string>> photos, videos;  // Each after its sort key.
   std::set<fs::path> visited;                                    // Links can lead to a folder twice.
   std::vector<fs::path> unread;
+  std::vector<FailedFile>* unreadable = nullptr;
 };
 
 void list(const fs::path& root, const fs::path& sub_folder, Listing& listing) {
+  if (std::ranges::distance(sub_folder) > kMaxFolderDepth) {
+    throw Error(std::format("{} lies over the limit of {} folders deep: move it higher up",
+                            (root / sub_folder).string(), kMaxFolderDepth));
+  }
   if (!listing.visited.insert(fs::canonical(root / sub_folder)).second) return;
   std::set<fs::path> deeper;
-  for (const fs::directory_entry& entry : fs::directory_iterator(root / sub_folder)) {
+  std::error_code closed;
+  const fs::directory_iterator entries(root / sub_folder, closed);
+  if (closed) {
+    throw Error(
+        std::format("{} cannot be read ({}): check its permissions", (root / sub_folder).string(), closed.message()));
+  }
+  for (const fs::directory_entry& entry : entries) {
     const std::string name = entry.path().filename().string();
     const fs::path relative = sub_folder / name;
     std::error_code broken_link;  // It is listed, and then reported as a photo that cannot be read.
@@ -73,7 +88,14 @@ void list(const fs::path& root, const fs::path& sub_folder, Listing& listing) {
       listing.unread.push_back(relative);
     }
   }
-  for (const fs::path& folder : deeper) list(root, folder, listing);
+  for (const fs::path& folder : deeper) {
+    try {
+      list(root, folder, listing);
+    } catch (const std::runtime_error& error) {
+      if (!listing.unreadable) throw;
+      listing.unreadable->push_back(FailedFile::from_message(root / folder, error.what()));
+    }
+  }
 }
 
 PhotoFiles single_file(const fs::path& file) {
@@ -84,8 +106,8 @@ PhotoFiles single_file(const fs::path& file) {
   return found;
 }
 
-PhotoFiles files_under(const fs::path& folder) {
-  Listing listing;
+PhotoFiles files_under(const fs::path& folder, std::vector<FailedFile>* unreadable) {
+  Listing listing{.unreadable = unreadable};
   list(folder, {}, listing);
   if (listing.photos.empty() && listing.videos.empty())
     throw Error(
@@ -108,11 +130,11 @@ PhotoFiles files_under(const fs::path& folder) {
 
 }  // namespace
 
-PhotoFiles find_photos(const fs::path& path) {
+PhotoFiles find_photos(const fs::path& path, std::vector<FailedFile>* unreadable) {
   try {
     if (!fs::exists(path))
       throw Error(std::format("{} does not exist: give a video or a folder of photos", path.string()));
-    return fs::is_directory(path) ? files_under(path) : single_file(path);
+    return fs::is_directory(path) ? files_under(path, unreadable) : single_file(path);
   } catch (const fs::filesystem_error& error) {
     throw Error(std::format("{} cannot be read ({}): check its permissions",
                             (error.path1().empty() ? path : error.path1()).string(), error.code().message()));

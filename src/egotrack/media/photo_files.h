@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "egotrack/core/failed_file.h"
+
 namespace egotrack {
 
 struct PhotoFiles {
@@ -16,7 +18,8 @@ struct PhotoFiles {
 };
 
 // The photos and videos in a folder and its sub-folders, without hidden files and thumbnails; or the one file at
-// `path`. Throws Error if there is none.
-PhotoFiles find_photos(const std::filesystem::path& path);
+// `path`. Throws Error if there is none. A sub-folder that cannot be read is added to `unreadable`, or else is an
+// Error.
+PhotoFiles find_photos(const std::filesystem::path& path, std::vector<FailedFile>* unreadable = nullptr);
 
 }  // namespace egotrack
