@@ -4,6 +4,7 @@
 #include <unicode/unistr.h>
 
 #include <algorithm>
+#include <array>
 #include <boost/algorithm/string/trim.hpp>
 #include <boost/tokenizer.hpp>
 #include <cerrno>
@@ -12,47 +13,67 @@
 #include <cstring>
 #include <format>
 #include <fstream>
-#include <iterator>
 #include <utility>
 
 namespace egotrack {
 namespace {
 
-constexpr std::size_t kLargestFileMb = 500, kOpeningRows = 200;
+constexpr std::size_t kLargestFileMb = 500, kMostLines = 5'000'000, kLongestRowKb = 64;
+constexpr std::size_t kOpeningRows = 200;
 
-// UTF-8, if a byte-order mark names the encoding; otherwise the bytes as they are, which is how file names compare.
-std::string read_text(const std::filesystem::path& file) {
+std::string read_file(const std::filesystem::path& file) {
   std::ifstream in(file, std::ios::binary);
   if (!in) throw Error(std::format("{}: cannot be read ({}). Check the path.", file.string(), std::strerror(errno)));
   if (is_directory(file)) throw Error(std::format("{}: is a folder. Name the file in it.", file.string()));
-  if (is_regular_file(file) && file_size(file) > kLargestFileMb * 1'000'000) {
-    throw Error(std::format("{}: is over the limit of {} MB. Split it by sequence.", file.string(), kLargestFileMb));
+  std::string bytes;
+  const auto make_room = [&](std::size_t size) {
+    if (size > kLargestFileMb * 1'000'000)
+      throw Error(std::format("{}: is over the limit of {} MB. Split it.", file.string(), kLargestFileMb));
+    bytes.reserve(size);
+  };
+  if (is_regular_file(file)) make_room(file_size(file));  // A pipe tells no size.
+  for (std::array<char, 1 << 16> block{}; in.read(block.data(), block.size()).gcount() > 0;) {
+    make_room(bytes.size() + in.gcount());
+    bytes.append(block.data(), in.gcount());
   }
-  std::string text(std::istreambuf_iterator<char>(in), {});
+  return bytes;
+}
 
+// UTF-8, if a byte-order mark names the encoding; otherwise the bytes as they are, which is how file names compare.
+std::string as_text(std::string bytes, const std::filesystem::path& file) {
   UErrorCode status = U_ZERO_ERROR;
   int mark_size = 0;
-  if (const char* encoding = ucnv_detectUnicodeSignature(text.data(), text.size(), &mark_size, &status)) {
-    const icu::UnicodeString unicode(text.data() + mark_size, text.size() - mark_size, encoding);
-    text.clear();
-    unicode.toUTF8String(text);
+  if (const char* encoding = ucnv_detectUnicodeSignature(bytes.data(), bytes.size(), &mark_size, &status)) {
+    const icu::UnicodeString unicode(bytes.data() + mark_size, bytes.size() - mark_size, encoding);
+    bytes.clear();
+    unicode.toUTF8String(bytes);
   }
-  if (text.find('\0') != std::string::npos) {
+  if (bytes.find('\0') != std::string::npos) {
     throw Error(std::format("{}: is not plain text. Save it as CSV in UTF-8.", file.string()));
   }
-  return text;
+  if (std::ranges::count(bytes, bytes.find('\n') == std::string::npos ? '\r' : '\n') > kMostLines) {
+    throw Error(
+        std::format("{}: is over the limit of {} million rows. Split it.", file.string(), kMostLines / 1'000'000));
+  }
+  return bytes;
 }
 
 // Takes one row off the front of the text. It ends at the first line break, of any system, that is outside quotes.
-std::string_view take_row(std::string_view& text, int& lines_taken) {
+std::string_view take_row(std::string_view& text, int& lines_taken, const std::filesystem::path& file) {
+  const int line = lines_taken + 1;
   std::size_t end = 0;
-  for (bool quoted = false; end < text.size();) {
+  bool quoted = false;
+  while (end < text.size() && end <= kLongestRowKb * 1000) {
     const char letter = text[end++];
     if (letter == '"') quoted = !quoted;
     if (letter != '\n' && (letter != '\r' || text.substr(end).starts_with('\n'))) continue;
     ++lines_taken;
     if (!quoted) break;
   }
+  if (quoted) throw error_at(file, line, "a quotation mark is not closed. Remove it.");
+  if (end > kLongestRowKb * 1000)
+    throw error_at(file, line,
+                   std::format("the row is over the limit of {} kB. Is this the right file?", kLongestRowKb));
   return std::exchange(text, text.substr(end)).substr(0, end);
 }
 
@@ -69,10 +90,10 @@ std::vector<std::string> split(std::string_view row, char separator) {
   return cells;
 }
 
-std::vector<TextRow> first_rows(std::string_view text, char separator) {
+std::vector<TextRow> first_rows(std::string_view text, char separator, const std::filesystem::path& file) {
   std::vector<TextRow> rows;
   for (int lines = 0; !text.empty() && rows.size() < kOpeningRows;) {
-    TextRow row{lines + 1, split(take_row(text, lines), separator)};
+    TextRow row{lines + 1, split(take_row(text, lines, file), separator)};
     if (!row.cells.empty()) rows.push_back(std::move(row));
   }
   return rows;
@@ -115,10 +136,20 @@ std::optional<int> TextRow::column(std::initializer_list<std::string_view> names
   return std::nullopt;
 }
 
-TextTable::TextTable(std::filesystem::path file, int columns) : file_(std::move(file)), text_(read_text(file_)) {
+TextTable::TextTable(const std::filesystem::path& file, int columns)
+    : file_(file), text_(as_text(read_file(file), file)) {
+  choose_separator(columns);
+}
+
+TextTable::TextTable(std::filesystem::path name, std::string_view bytes, int columns)
+    : file_(std::move(name)), text_(as_text(std::string(bytes), file_)) {
+  choose_separator(columns);
+}
+
+void TextTable::choose_separator(int columns) {
   std::ptrdiff_t most = -1;
   for (const char separator : {'\t', ';', ',', '|', ' '}) {  // Earlier ones are less likely to be part of a cell.
-    auto rows = first_rows(text_, separator);
+    auto rows = first_rows(text_, separator, file_);
     const auto full = std::ranges::count_if(rows, [&](const TextRow& row) { return row.cells.size() >= columns; });
     // Any title has spaces, so they separate only where nothing else does.
     if (full <= most || (separator == ' ' && most > 0)) continue;
@@ -126,7 +157,7 @@ TextTable::TextTable(std::filesystem::path file, int columns) : file_(std::move(
     separator_ = separator;
     opening_ = std::move(rows);
   }
-  if (most == 0) opening_ = first_rows(text_, separator_ = ',');
+  if (most == 0) opening_ = first_rows(text_, separator_ = ',', file_);
   decimal_comma_ = std::ranges::any_of(
       opening_, [](const TextRow& row) { return std::ranges::any_of(row.cells, proves_decimal_comma); });
 }
@@ -134,10 +165,7 @@ TextTable::TextTable(std::filesystem::path file, int columns) : file_(std::move(
 void TextTable::for_each_row(const std::function<void(const TextRow&)>& visit) const {
   std::string_view rest = text_;
   for (int lines = 0; !rest.empty();) {
-    const int line = lines + 1;
-    const std::string_view text = take_row(rest, lines);
-    if (std::ranges::count(text, '"') % 2) throw error_at(file_, line, "a quotation mark is not closed. Remove it.");
-    if (const TextRow row{line, split(text, separator_)}; !row.cells.empty()) visit(row);
+    if (const TextRow row{lines + 1, split(take_row(rest, lines, file_), separator_)}; !row.cells.empty()) visit(row);
   }
 }
 

@@ -31,7 +31,10 @@ struct TextRow {
 class TextTable {
  public:
   // The separator is the one that gives the most rows at least `columns` cells.
-  TextTable(std::filesystem::path file, int columns);
+  // Throws Error for a file that is no text, or is over a limit of size, rows or row length.
+  TextTable(const std::filesystem::path& file, int columns);
+  // For bytes that were read already. Messages call them `name`.
+  TextTable(std::filesystem::path name, std::string_view bytes, int columns);
 
   // Leaves out empty rows.
   void for_each_row(const std::function<void(const TextRow&)>& visit) const;
@@ -42,6 +45,8 @@ class TextTable {
   std::optional<double> number(std::string_view cell) const;
 
  private:
+  void choose_separator(int columns);
+
   std::filesystem::path file_;
   std::string text_;
   char separator_ = ',';
