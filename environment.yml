@@ -37,6 +37,11 @@ dependencies:
   - pango=1
   - sqlitecpp=3.3
   - tbb-devel=2023
+  # The Python package and egotrack-cohort.
+  - dask-core=2026.8
+  - distributed=2026.8
+  - pandas=3.0
+  - tqdm=4
   # The sample day, tests and benchmarks. The build also calibrates the bundled models on scikit-image's pictures.
   - gtest=1.17
   - matplotlib-base=3.11
@@ -49,4 +54,5 @@ dependencies:
   - clang-22=22.1  # clang-tidy needs its built-in headers.
   - clang-tools=22.1
   - mypy=1.20
+  - pandas-stubs=3.0
   - ruff=0.16
