@@ -3,6 +3,19 @@ if(BUILD_TESTING)
   include(GoogleTest)
 endif()
 
+# With CMAKE_UNITY_BUILD a layer is compiled as one file, so its private names must differ from file to file.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
+# A file that Highway includes again for each instruction set must be compiled alone.
+function(keep_kernels_apart)
+  foreach(source ${ARGN})
+    file(STRINGS ${source} repeated REGEX "foreach_target")
+    if(repeated)
+      set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
+  endforeach()
+endfunction()
+
 # Makes the library egotrack_<name> from the current folder's *.cpp, the test program <name>_test from its *_test.cpp,
 # and a benchmark program from each *_bench.cpp.
 function(egotrack_layer name)
@@ -11,6 +24,7 @@ function(egotrack_layer name)
   file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
   file(GLOB benchmarks CONFIGURE_DEPENDS *_bench.cpp)
   list(FILTER sources EXCLUDE REGEX "_(test|bench)\\.cpp$")
+  keep_kernels_apart(${sources})
 
   add_library(egotrack_${name} STATIC ${sources})
   set_target_properties(egotrack_${name} PROPERTIES LINKER_LANGUAGE CXX)
