@@ -89,13 +89,13 @@ struct Windows {
 HWY_NOINLINE void mix(const Step& step, int channel, const Windows& windows, int depth, float* HWY_RESTRICT output) {
   const int rows = step.window.side, pairs = step.pairs;
   const std::ptrdiff_t pixel_step = windows.pixel_step;
-  const std::int16_t* const kPanel = &step.whole_weights[channel * rows * pairs * 2];
+  const std::int16_t* const panel = &step.whole_weights[channel * rows * pairs * 2];
   const float *weight_steps = &step.weight_steps[channel], *biases = &step.biases[channel];
   for (int start = 0; start < windows.pixels; start += kTile) {
     hn::Vec<decltype(kSums)> totals[kTile * kVectors], spares[kTile * kVectors];  // Some keep a sum in two parts.
     HWY_UNROLL(20)
     for (int i = 0; i < kTile * kVectors; ++i) totals[i] = spares[i] = hn::Zero(kSums);
-    const std::int16_t* weights = kPanel;
+    const std::int16_t* weights = panel;
     for (int row = 0; row < rows; ++row) {
       const std::int16_t* values = windows.first + start * pixel_step + row * windows.row_step;
       const std::int16_t* const end = values + 2 * pairs;
