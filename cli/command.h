@@ -9,6 +9,8 @@
 
 namespace egotrack::cli {
 
+constexpr std::size_t kListedLines = 10;  // Of a long list in a summary. --json has all of it.
+
 // What a command says when it is done.
 struct Summary {
   std::string text;             // A few lines, each ending in a newline.

@@ -15,8 +15,6 @@ namespace {
 using redaction::MaskStyle;
 using Json = nlohmann::ordered_json;
 
-constexpr std::size_t kListedLines = 10;  // --json lists everything.
-
 std::string listed(std::string_view heading, const std::vector<FailedFile>& files) {
   if (files.empty()) return "";
   std::string text = std::format("{} {}:\n", heading, counted(files.size(), "file"));

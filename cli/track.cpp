@@ -13,8 +13,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr std::size_t kListedLines = 10;  // The report and --json list everything.
-
 std::string describe(const RecordingSummary& recording) {
   const char* unit = recording.medium == Medium::photos ? "photo" : "frame";
   std::string work;

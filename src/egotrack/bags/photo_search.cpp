@@ -15,7 +15,7 @@ namespace {
 // blur. These are its side and how far its centre lies below the face's, in sides of the face.
 constexpr double kWindowSides = 2.2, kWindowDrop = 0.3;
 constexpr int kSeedSide = 64;
-constexpr int kSurround = kSeedSide / 4;  // Room for a seed's patches to move in, around a window that is cut out.
+constexpr int kRoom = kSeedSide / 4;  // Room for a seed's patches to move in, around a window that is cut out.
 
 constexpr double kRungRatio = std::numbers::sqrt2;  // Deep matching bears the 19 % that a face can be from a rung.
 constexpr double kWeakSizeRatio = 2;                // A weak detection further from the seed's size is something else.
@@ -38,7 +38,7 @@ Descriptor describe_in_any_light(const cv::Mat& bgr) {
 }
 
 Descriptor describe_window(const Picture& picture, const Box& face) {
-  constexpr int side = kSeedSide + 2 * kSurround;
+  constexpr int side = kSeedSide + 2 * kRoom;
   const Point centre{face.centre().x, face.centre().y + kWindowDrop * face.side()};
   const double extent = kWindowSides * face.side() * side / kSeedSide;
   return describe_in_any_light(cut_out(picture, Box::around(centre, extent, extent), {side, side}));
@@ -172,8 +172,8 @@ class PhotoSearch {
 }  // namespace
 
 Portrait cut_portrait(const Picture& picture, const Box& face) {
-  return {cut_seed(describe_window(picture, face), kSurround, kSurround, kSeedSide),
-          TintMap(picture).of({&face, 1}).front(), face.width / long_side(picture), face.height / long_side(picture)};
+  return {cut_seed(describe_window(picture, face), kRoom, kRoom, kSeedSide), TintMap(picture).of({&face, 1}).front(),
+          face.width / long_side(picture), face.height / long_side(picture)};
 }
 
 std::vector<Finding> search_photo(const Picture& picture, std::span<const Detection> detections,

@@ -10,7 +10,7 @@ namespace egotrack::crowd {
 namespace {
 
 // Strangers' cosine with a mean body, until some have been seen, and how many of them this guess is worth.
-constexpr double kUsualStrangers = 0.6, kUsualPairs = 3;
+constexpr double kUsualStrangersOutfits = 0.6, kUsualOutfitPairs = 3;
 // A cosine must go this far from the strangers' to 1, and this far from the strangers' to that of their own bodies.
 constexpr double kShareOfPerfect = 0.3, kShareOfOwn = 0.75;
 // Of their usual size. Whoever is much smaller stands farther off, among the passers-by.
@@ -37,13 +37,13 @@ std::optional<double> Outfit::likeness(const Detection& body) const {
   cv::Mat sum = cv::Mat::zeros(std::ssize(body.embedding), 1, CV_32F);
   for (const Detection& known : own_) sum += cv::Mat(known.embedding);
 
-  double usual_side = 0, usual_cosine = 0, strangers = kUsualPairs * kUsualStrangers;
+  double usual_side = 0, usual_cosine = 0, strangers = kUsualOutfitPairs * kUsualStrangersOutfits;
   for (const Detection& known : own_) {
     usual_side += known.box.side() / own_.size();
     usual_cosine += cosine(sum - cv::Mat(known.embedding), known) / own_.size();
   }
   for (const Detection& other : others_) strangers += cosine(sum, other);
-  strangers /= kUsualPairs + others_.size();
+  strangers /= kUsualOutfitPairs + others_.size();
 
   const double needed =
       std::max(std::lerp(strangers, 1.0, kShareOfPerfect), std::lerp(strangers, usual_cosine, kShareOfOwn));

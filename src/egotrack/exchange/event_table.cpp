@@ -13,7 +13,7 @@
 namespace egotrack {
 namespace {
 
-constexpr int kFewestColumns = 2;
+constexpr int kEventColumns = 2;
 
 struct Header {
   int line = 0, first = 0, last = 0;
@@ -77,11 +77,11 @@ std::vector<TextRow> rows_about(const std::string& recording, const TextTable& t
 bool is_event_table(const std::filesystem::path& file) {
   // Half a header will do, so that read_events can say what it lacks.
   const auto names_photos = [](const TextRow& row) { return row.column({"firstphoto", "lastphoto"}).has_value(); };
-  return std::ranges::any_of(TextTable(file, kFewestColumns).opening(), names_photos);
+  return std::ranges::any_of(TextTable(file, kEventColumns).opening(), names_photos);
 }
 
 std::vector<Event> read_events(const std::filesystem::path& file, const Recording& recording) {
-  const TextTable table(file, kFewestColumns);
+  const TextTable table(file, kEventColumns);
   const auto header = find_header(table);
   if (!header)
     throw Error(std::format("{}: lacks a column. Give it the header event,first_photo,last_photo.", file.string()));

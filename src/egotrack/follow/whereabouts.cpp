@@ -16,7 +16,7 @@ constexpr double kMaxRegionBoxes = 64;  // A frame's region has at most this man
 constexpr double kSurpriseAtReach = 0.6;
 constexpr double kSurpriseAtTwiceTheSize = 0.6;
 constexpr double kSurpriseOfWideReach = 0.3;  // When it spans the picture, being within it says little.
-constexpr double kSmallestSide = 8;
+constexpr double kSmallestBoxSide = 8;
 
 double distance(Point a, Point b) { return std::hypot(a.x - b.x, a.y - b.y); }
 
@@ -53,7 +53,7 @@ void Whereabouts::advance(const Motion& motion, double seconds) {
 
 void Whereabouts::grow(double factor) {
   const double side = expected_.side();
-  if (factor < 1 ? side > kSmallestSide : side < picture_.side()) expected_ = expected_.grown(factor);
+  if (factor < 1 ? side > kSmallestBoxSide : side < picture_.side()) expected_ = expected_.grown(factor);
 }
 
 void Whereabouts::seen_at(const Box& box) {

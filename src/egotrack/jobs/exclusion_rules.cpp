@@ -17,7 +17,6 @@ namespace egotrack {
 namespace {
 
 namespace fs = std::filesystem;
-using Kind = Exclusion::Kind;
 
 constexpr double kNoEnd = std::numeric_limits<double>::max();
 constexpr std::size_t kHeadBytes = 1 << 16;
@@ -41,7 +40,8 @@ std::string head_hash(const fs::path& file) {
 
 bool covers_clock(const Exclusion& rule, const Recording& recording, const Frame& frame) {
   if (frame.time_source == TimeSource::none || frame.time_source == TimeSource::elapsed) return false;
-  if (rule.kind == Kind::dated) return recording.dated && rule.from_s <= frame.time_s && frame.time_s <= rule.to_s;
+  if (rule.kind == Exclusion::Kind::dated)
+    return recording.dated && rule.from_s <= frame.time_s && frame.time_s <= rule.to_s;
   const double time_s = std::fmod(frame.time_s, kSecondsPerDay);
   const bool begun = rule.from_s <= time_s, not_ended = time_s <= rule.to_s;
   return rule.from_s <= rule.to_s ? begun && not_ended : begun || not_ended;
@@ -55,7 +55,7 @@ Exclusion clock_range(const std::string& from, const std::string& to) {
   const TypedTime start = typed_time("--from", from), end = typed_time("--to", to);
   if (end.date_s && !start.date_s) throw UsageError("--to has a date, so --from needs one too.");
   const Exclusion rule{
-      .kind = start.date_s ? Kind::dated : Kind::daily,
+      .kind = start.date_s ? Exclusion::Kind::dated : Exclusion::Kind::daily,
       .from_s = start.date_s.value_or(0) + start.time_s,
       .to_s = end.date_s.value_or(start.date_s.value_or(0)) + end.time_s + end.length_s - kJustBeforeS};
   if (start.date_s && rule.to_s < rule.from_s) {
@@ -77,8 +77,8 @@ std::vector<int> frames_under(std::span<const Exclusion> rules, const Footage& f
   std::multimap<std::int64_t, const Exclusion*> by_size;
   std::vector<const Exclusion*> by_clock, of_this_file;
   for (const Exclusion& rule : rules) {
-    if (rule.kind == Kind::file) by_size.emplace(rule.bytes, &rule);
-    if (rule.kind != Kind::file) by_clock.push_back(&rule);
+    if (rule.kind == Exclusion::Kind::file) by_size.emplace(rule.bytes, &rule);
+    if (rule.kind != Exclusion::Kind::file) by_clock.push_back(&rule);
   }
 
   const Recording& recording = footage.recording;
@@ -105,12 +105,12 @@ std::vector<int> frames_under(std::span<const Exclusion> rules, const Footage& f
 std::string describe(std::span<const Exclusion> order) {
   const Exclusion& first = order.front();
   const auto clock = [&](double time_s) {
-    return (first.kind == Kind::dated ? iso_date(time_s) + ' ' : "") +
+    return (first.kind == Exclusion::Kind::dated ? iso_date(time_s) + ' ' : "") +
            time_of_day(std::floor(time_s), Precision::second);
   };
-  if (first.kind != Kind::file) {
+  if (first.kind != Exclusion::Kind::file) {
     return std::format("{} to {}{}", clock(first.from_s), clock(first.to_s),
-                       first.kind == Kind::daily ? ", every day" : "");
+                       first.kind == Exclusion::Kind::daily ? ", every day" : "");
   }
   const std::string name = valid_utf8(first.file_name);
   if (order.size() > 1) return std::format("{} and {}", name, counted(order.size() - 1, "more file"));

@@ -74,9 +74,9 @@ std::vector<Sighting> sightings_of(std::span<const Followed> followed, bool face
 }
 
 // One run of the command, up to the target's place in the study. A new study is made only once there is a target.
-class Run {
+class FollowRun {
  public:
-  Run(const FollowRequest& request, const Progress& progress)
+  FollowRun(const FollowRequest& request, const Progress& progress)
       : request_(request), progress_(progress), inputs_{scan(request)} {
     if (Study::exists(request.study)) open_study();
   }
@@ -205,7 +205,7 @@ FollowSummary follow(const FollowRequest& request, const Progress& progress) {
   check(request);
   cv::setNumThreads(0);  // oneTBB is the one pool.
   try {
-    std::optional<Run> run(std::in_place, request, progress);
+    std::optional<FollowRun> run(std::in_place, request, progress);
     FollowSummary summary = run->follow();
     const RecordingId id = run->id();
     run.reset();  // Which frees the study.

@@ -19,8 +19,8 @@ namespace egotrack {
 namespace {
 
 constexpr double kLeastSide = 2;  // Pixels.
-constexpr int kDecodedSide = 960;
-constexpr float kClearScore = 0.6F;
+constexpr int kSearchedSide = 960;
+constexpr float kClearFaceScore = 0.6F;
 constexpr double kTallestFace = 1.6;     // Height to width.
 constexpr double kFigureInFaces = 4;     // A photo that shows more of someone than this shows their body.
 constexpr double kTellingFaceSide = 32;  // Pixels. Smaller faces look alike, and clothes say more.
@@ -35,7 +35,7 @@ struct Bar {
 constexpr Bar kFaceBar{0.5, 0.7}, kClothesBar{0.8, 0.92};
 
 std::vector<Detection> clear(std::vector<Detection> detections) {
-  std::erase_if(detections, [](const Detection& one) { return one.score < kClearScore; });
+  std::erase_if(detections, [](const Detection& one) { return one.score < kClearFaceScore; });
   return detections;
 }
 
@@ -46,7 +46,7 @@ bool has_one_on(std::span<const Detection> detections, const Box& box, double ov
 // Someone who fills their photo needs room round them to be detected.
 Picture read_with_room(const std::filesystem::path& file) {
   try {
-    const cv::Mat photo = read_photo(file, kDecodedSide).bgr;
+    const cv::Mat photo = read_photo(file, kSearchedSide).bgr;
     const int room = std::max(photo.cols, photo.rows) / 4;
     cv::Mat roomy;
     cv::copyMakeBorder(photo, roomy, room, room, room, room, cv::BORDER_CONSTANT);
@@ -81,7 +81,7 @@ std::vector<int> frames_to_search(const FollowRequest& request, const Recording&
   return frames;
 }
 
-struct Match {
+struct Resemblance {
   int frame = 0;
   Box box;
   double similarity = -1;
@@ -95,13 +95,13 @@ struct Search {
 
   // The best, or the first that is sure.
   template <typename Detector, typename Embedder>
-  Match for_one_like(Detection wanted, const Picture& photo, const Detector& detector, const Embedder& embedder,
-                     Bar bar) const {
+  Resemblance for_one_like(Detection wanted, const Picture& photo, const Detector& detector, const Embedder& embedder,
+                           Bar bar) const {
     embedder.embed(photo, wanted);
-    Match best;
+    Resemblance best;
     for (std::size_t done = 0; done < chosen.size() && best.similarity < bar.sure; ++done) {
       progress("Looking for the person in the photo", done, chosen.size());
-      const std::optional<Picture> picture = undamaged(frames, chosen[done], kDecodedSide);
+      const std::optional<Picture> picture = undamaged(frames, chosen[done], kSearchedSide);
       if (!picture) continue;
       for (Detection& seen : clear(detector.detect(*picture))) {
         embedder.embed(*picture, seen);
@@ -139,7 +139,7 @@ Box box_within(const Box& box, cv::Size picture) {
 
 Start start_from_box(const Box& box, int frame, const FrameSource& frames, const ModelSet& models) {
   constexpr double kFaceInHead = 0.25, kSameBody = 0.5;  // IoU.
-  const Picture picture = frames.read(frame, kDecodedSide);
+  const Picture picture = frames.read(frame, kSearchedSide);
   const std::vector<Detection> faces = clear(load_face_detector(models)->detect(picture));
   const auto is_its_head = [&](const Detection& face) {
     return fit_to_target({.face = face.box}, {.body = box}) >= kLeastTargetFit;
@@ -177,7 +177,7 @@ Start start_from_photo(const FollowRequest& request, const Recording& recording,
     const auto [frame, box, similarity] =
         search.for_one_like(*face, photo, *face_detector, *load_face_embedder(models), kFaceBar);
     if (similarity >= kFaceBar.enough) {
-      const auto figure = body ? body_under(box, bodies_in(frames.read(frame, kDecodedSide))) : std::nullopt;
+      const auto figure = body ? body_under(box, bodies_in(frames.read(frame, kSearchedSide))) : std::nullopt;
       return {figure ? Sighting{.frame = frame, .body = figure->box} : Sighting{frame, box}, similarity};
     }
   }

@@ -26,10 +26,10 @@ constexpr int kDecodedSide = 960;
 // What the body detector is shown. It finds more in more pixels, which a video can afford if most frames are skipped.
 constexpr double kBodyPixels = 130'000;
 constexpr double kMostBodyPixels = 172'000;
-constexpr double kClearScore = 0.7;
+constexpr double kSureScore = 0.7;
 
 bool has_clear(const std::vector<Detection>& detections) {
-  return std::ranges::any_of(detections, [](const Detection& one) { return one.score >= kClearScore; });
+  return std::ranges::any_of(detections, [](const Detection& one) { return one.score >= kSureScore; });
 }
 
 double frames_per_s(const Recording& recording) {
@@ -120,7 +120,7 @@ class VideoObserver::Pass {
     observation.faces = networks_.face_detector_->detect(frames_.read(frame, networks_.face_detector_->long_side()));
     face_in_view_ = false;
     for (int i = 0; i < std::ssize(observation.faces); ++i)
-      face_in_view_ |= crowd::crop_worth(observation, crowd::kFace, i) >= kClearScore;
+      face_in_view_ |= crowd::crop_worth(observation, crowd::kFace, i) >= kSureScore;
   }
 
   void embed(const Picture& picture, ObservedFrame& seen) {

@@ -14,7 +14,7 @@ namespace egotrack {
 namespace {
 
 // What detected faces are cut from too. A larger picture would be slower to decode, and would sharpen only small faces.
-constexpr int kDecodedSide = 640;
+constexpr int kPicturedSide = 640;
 
 struct Wanted {
   bool photo = false;
@@ -67,7 +67,7 @@ TrackPictures take_pictures(const Analysis& analysis, const FrameSource& frames,
   std::mutex mutex;
   const auto take = [&](std::size_t index) {
     const auto& [frame, wanted] = all_wanted[index];
-    const Picture picture = frames.read(frame, wanted.sightings.empty() ? kShownPhotoSide : kDecodedSide);
+    const Picture picture = frames.read(frame, wanted.sightings.empty() ? kShownPhotoSide : kPicturedSide);
     TrackPictures taken;
     if (wanted.photo) taken.photos[frame] = photo_jpeg(picture, kShownPhotoSide);
     for (const auto& [track, seen] : wanted.sightings) {

@@ -14,7 +14,7 @@ using Ticks = std::vector<std::int64_t>;
 
 constexpr std::int64_t kUnknown = AV_NOPTS_VALUE;
 
-struct Listing {
+struct PacketListing {
   std::vector<Packet> packets;
   std::vector<int> shown;          // The packets that become frames.
   std::int64_t last_duration = 0;  // Of the frame shown last.
@@ -22,8 +22,8 @@ struct Listing {
   bool last_is_cut = false;
 };
 
-Listing list_packets(Demuxer& demuxer) {
-  Listing listing;
+PacketListing list_packets(Demuxer& demuxer) {
+  PacketListing listing;
   std::int64_t latest = kUnknown;
   while (const AVPacket* packet = demuxer.next()) {
     const AVStream& stream = *demuxer.container().streams[packet->stream_index];
@@ -47,7 +47,7 @@ Listing list_packets(Demuxer& demuxer) {
 }
 
 // Each kind of container promises its length in its own way.
-bool breaks_off(const Demuxer& demuxer, const Listing& listing, double interval_s) {
+bool breaks_off(const Demuxer& demuxer, const PacketListing& listing, double interval_s) {
   if (listing.last_is_cut) return true;
   const AVFormatContext& container = demuxer.container();
   const AVStream& video = demuxer.video();
@@ -87,7 +87,7 @@ std::vector<int> decoded_packets(const std::filesystem::path& file, int count) {
 }
 
 // Whether each packet is one frame with a timestamp of its own. `listing.shown` is sorted by those.
-bool timestamps_suffice(const AVCodecParameters& video, const Listing& listing) {
+bool timestamps_suffice(const AVCodecParameters& video, const PacketListing& listing) {
   const bool interlaced = video.field_order != AV_FIELD_PROGRESSIVE && video.field_order != AV_FIELD_UNKNOWN;
   if (video.codec_id == AV_CODEC_ID_H264 && interlaced) return false;  // A packet may be half a frame.
   if (video.codec_id == AV_CODEC_ID_VP8) return false;                 // A packet may be for reference only.
@@ -102,7 +102,7 @@ bool timestamps_suffice(const AVCodecParameters& video, const Listing& listing) 
 }
 
 // A video that was cut from a longer one can begin with frames that refer to what is gone.
-void hide_undecodable_beginning(const std::filesystem::path& file, Listing& listing) {
+void hide_undecodable_beginning(const std::filesystem::path& file, PacketListing& listing) {
   const std::vector<Packet>& packets = listing.packets;
   if (packets[0].key && packets[listing.shown[0]].pts >= packets[0].pts) return;
   int count = 0;
@@ -111,7 +111,7 @@ void hide_undecodable_beginning(const std::filesystem::path& file, Listing& list
   std::erase_if(listing.shown, [&](int packet) { return packet < count && std::ranges::count(decoded, packet) == 0; });
 }
 
-void put_in_showing_order(const std::filesystem::path& file, const AVCodecParameters& video, Listing& listing) {
+void put_in_showing_order(const std::filesystem::path& file, const AVCodecParameters& video, PacketListing& listing) {
   std::ranges::stable_sort(listing.shown, {}, [&](int packet) { return listing.packets[packet].pts; });
   if (!timestamps_suffice(video, listing))
     listing.shown = decoded_packets(file, listing.packets.size());
@@ -130,7 +130,7 @@ std::int64_t median_step(const Ticks& ticks, std::int64_t otherwise) {
 }
 
 // Where a container lacks the times of showing, as AVI does, those of decoding have the same pace.
-Ticks stated_ticks(const Listing& listing) {
+Ticks stated_ticks(const PacketListing& listing) {
   Ticks ticks;
   for (const int packet : listing.shown) ticks.push_back(listing.packets[packet].pts);
   if (std::ranges::count(ticks, kUnknown) == 0) return ticks;
@@ -141,7 +141,7 @@ Ticks stated_ticks(const Listing& listing) {
 }
 
 // A frame whose time is missing, or not after the one before, follows that one at the usual pace.
-Ticks rising_ticks(const Listing& listing) {
+Ticks rising_ticks(const PacketListing& listing) {
   Ticks ticks = stated_ticks(listing);
   const std::int64_t step = median_step(ticks, std::max<std::int64_t>(listing.last_duration, 1));
   if (ticks[0] == kUnknown) ticks[0] = 0;
@@ -173,7 +173,7 @@ const VideoIndex::Start& VideoIndex::start_for(int frame) const {
 VideoIndex index_video(const std::filesystem::path& file) {
   Demuxer demuxer(file);
   demuxer.open_decoder();  // To refuse at once what could not be decoded later.
-  Listing listing = list_packets(demuxer);
+  PacketListing listing = list_packets(demuxer);
   put_in_showing_order(file, *demuxer.video().codecpar, listing);
   if (listing.shown.empty())
     throw Error(std::format("{} holds no whole frame: copy it from the camera again", file.string()));

@@ -25,7 +25,7 @@ using testing::IsSubstring;
 using Pictures = std::vector<cv::Mat>;
 
 const fs::path kSamples = fs::absolute("../shared/data/formats");
-constexpr double kNoon = 1717243200;  // 2024-06-01 12:00:00
+constexpr double kVideoNoon = 1717243200;  // 2024-06-01 12:00:00
 // Every frame is clearly unlike its neighbours, and unlike itself under every turn.
 const std::string kScene =
     "-f lavfi -i \"gradients=s=160x96:r=30:d=3:n=3:speed=0.05:seed=1:c0=0x305080:c1=0xc09060:c2=0x60a070[a];"
@@ -323,15 +323,15 @@ TEST_F(Video, StartsOnTheWearersClock) {
   ffmpeg("-i undated.mp4 -c copy -metadata creation_time=2024-06-01T10:01:00Z utc.mp4");
   EXPECT_FALSE(scan_video("undated.mp4").dated);
   EXPECT_EQ(scan_video("undated.mp4").frames[0], Frame("undated.mp4", 0, TimeSource::elapsed));
-  EXPECT_EQ(scan_video("utc.mp4", {.zone_s = 7200}).frames[0], Frame("utc.mp4", kNoon + 60, TimeSource::video));
+  EXPECT_EQ(scan_video("utc.mp4", {.zone_s = 7200}).frames[0], Frame("utc.mp4", kVideoNoon + 60, TimeSource::video));
 
   setenv("TZ", "<+03>-3", 1);
   tzset();
   EXPECT_EQ(assumed_zone_s("utc.mp4"), 3 * 3600);
   copied("utc.mp4", "copy.mp4");
-  EXPECT_EQ(scan_video("copy.mp4").frames[0].time_s, kNoon + 3660);
+  EXPECT_EQ(scan_video("copy.mp4").frames[0].time_s, kVideoNoon + 3660);
   fs::copy("utc.mp4", "VID_20240601_120100.mp4");
-  EXPECT_EQ(scan_video("VID_20240601_120100.mp4").frames[0].time_s, kNoon + 60);
+  EXPECT_EQ(scan_video("VID_20240601_120100.mp4").frames[0].time_s, kVideoNoon + 60);
   EXPECT_EQ(assumed_zone_s("VID_20240601_120100.mp4"), std::nullopt);
 }
 

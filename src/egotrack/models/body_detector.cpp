@@ -10,11 +10,11 @@
 namespace egotrack {
 namespace {
 
-constexpr std::array kStrides{8, 16, 32};
+constexpr std::array kYoloxStrides{8, 16, 32};
 constexpr int kPaddingGrey = 114;
 constexpr double kSameBodyIou = 0.5;
 
-enum Value { across, down, log_width, log_height, is_object, is_person, values_per_cell = 85 };
+enum CellValue { across, down, log_width, log_height, is_object, is_person, values_per_cell = 85 };
 
 cv::Mat resized(const cv::Mat& bgr, int long_side) {
   const double scale = static_cast<double>(long_side) / std::max(bgr.cols, bgr.rows);
@@ -28,7 +28,7 @@ cv::Mat resized(const cv::Mat& bgr, int long_side) {
 std::vector<Detection> read_candidates(const cv::Mat& output, cv::Size input) {
   std::vector<Detection> candidates;
   int cell = 0;
-  for (const int stride : kStrides) {
+  for (const int stride : kYoloxStrides) {
     for (int row = 0; row < input.height / stride; ++row) {
       for (int column = 0; column < input.width / stride; ++column) {
         CV_Assert(cell < output.size[1]);
@@ -55,7 +55,7 @@ BodyDetector::BodyDetector(const ModelSet& models, Device device)
 
 std::vector<Detection> BodyDetector::detect(const Picture& picture, int long_side) const {
   const cv::Mat seen = resized(picture.bgr, long_side);
-  const cv::Size padded(cv::alignSize(seen.cols, kStrides.back()), cv::alignSize(seen.rows, kStrides.back()));
+  const cv::Size padded(cv::alignSize(seen.cols, kYoloxStrides.back()), cv::alignSize(seen.rows, kYoloxStrides.back()));
   const cv::Mat output = network_.run(picture_tensor(seen, padded, Channels::bgr, kPaddingGrey))[0];
 
   std::vector<Detection> bodies;

@@ -11,7 +11,7 @@ namespace {
 
 constexpr double kBoxSide = 40;  // The box is looked at with this side, whatever its size.
 constexpr int kMargin = 14;
-constexpr int kLevels = 3;
+constexpr int kBoxLevels = 3;
 constexpr int kGrid = 6;
 constexpr double kInnerShare = 0.75;  // Of the box's width and height. Its rim is mostly background.
 constexpr int kMinPoints = 10;
@@ -23,7 +23,7 @@ FlowPyramid surroundings(const Picture& picture, Point centre, cv::Size size, do
   cv::cvtColor(resampled(picture.bgr, {cvRound(part.left), cvRound(part.top)}, {half_step, half_step}, size * 2), grey,
                cv::COLOR_BGR2GRAY);
   cv::pyrDown(grey, grey);
-  return flow_pyramid(grey, kLevels);
+  return flow_pyramid(grey, kBoxLevels);
 }
 
 double distance(Point a, Point b) { return std::sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y)); }

@@ -14,7 +14,7 @@ constexpr double kLeft = 60, kTop = 40, kWidth = 400, kHeight = 300, kLegendLeft
 constexpr double kRow = 18, kLetter = 7.5;  // Of the legend.
 constexpr int kTicks = 5;
 // Okabe and Ito's, which stay apart for the colour-blind.
-constexpr std::array kColours{"#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9"};
+constexpr std::array kLineColours{"#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9"};
 constexpr std::array kDashes{"none", "6 3", "2 2"};
 
 std::string text(double x, double y, std::string_view anchor, const std::string& words, std::string_view more = "") {
@@ -40,8 +40,8 @@ std::string axes(const LinePlot& plot) {
 std::string line_with_legend(const LinePlot::Line& line, int index) {
   const std::string stroke = line.prominent ? "stroke='#000' stroke-width='3'"
                                             : std::format("stroke='{}' stroke-width='1.5' stroke-dasharray='{}'",
-                                                          kColours[index % kColours.size()],
-                                                          kDashes[index / kColours.size() % kDashes.size()]);
+                                                          kLineColours[index % kLineColours.size()],
+                                                          kDashes[index / kLineColours.size() % kDashes.size()]);
   std::string points;
   for (std::size_t step = 0; step < line.shares.size(); ++step)
     points += std::format("{:.1f},{:.1f} ", kLeft + kWidth * step / (line.shares.size() - 1),

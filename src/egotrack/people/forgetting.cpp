@@ -10,7 +10,6 @@
 namespace egotrack {
 namespace {
 
-constexpr double kSameBoxIou = 0.5;
 // A track that lies this much on the person's places is theirs to its ends.
 constexpr double kTheirShare = 2.0 / 3;
 constexpr double kPictureReach = 2.5;  // A face's picture lies within its box grown by this.
@@ -28,9 +27,9 @@ bool would_show(std::span<const Sighting> places, int frame, const Box& picture)
 }
 
 // Finds the person's sightings, and then what is left over in the events where they were.
-class Search {
+class ForgottenSearch {
  public:
-  Search(const Analysis& analysis, std::span<const Sighting> places, std::span<const PastSighting> others)
+  ForgottenSearch(const Analysis& analysis, std::span<const Sighting> places, std::span<const PastSighting> others)
       : analysis_(analysis), places_(places), others_(others) {
     for (int track = 0; track < std::ssize(analysis.tracks); ++track) sort_out(track);
     for (const Event& event : analysis.events) {
@@ -104,7 +103,7 @@ class Search {
 
 Erasure erasure_of(const Analysis& analysis, std::span<const Sighting> places, std::span<const float> face,
                    std::span<const PastSighting> others) {
-  return Search(analysis, places, others).finish(face);
+  return ForgottenSearch(analysis, places, others).finish(face);
 }
 
 std::vector<Sighting> faces_at(const Analysis& analysis, std::span<const Sighting> places) {

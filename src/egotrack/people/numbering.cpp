@@ -8,8 +8,6 @@
 namespace egotrack {
 namespace {
 
-constexpr double kSameBoxIou = 0.5;
-
 // How many sightings each new number shares with each past one.
 std::map<std::pair<int, int>, int> count_shared(std::span<const Person> persons, std::span<const Analysis> analyses,
                                                 std::span<const PastSighting> past) {

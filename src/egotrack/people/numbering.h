@@ -7,6 +7,8 @@
 
 namespace egotrack {
 
+constexpr double kSameBoxIou = 0.5;  // From here on, a box of today is one that was seen before.
+
 // Where a person was seen when the study was last linked. It is anchored to a frame and a box, not to a track, so it
 // outlasts tracking again.
 struct PastSighting {
