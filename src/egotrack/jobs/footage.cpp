@@ -21,7 +21,7 @@ Footage scan_photos(const fs::path& source, const PhotoFiles& found) {
   return footage;
 }
 
-Footage scan_one_video(const fs::path& file, const VideoClock& clock) {
+Footage scan_one_video(const fs::path& file, const CameraSettings& clock) {
   const fs::path folder = resolved(fs::absolute(file).parent_path());
   Footage footage{.source = folder / file.filename()};
   try {
@@ -90,7 +90,8 @@ bool lies_in(const fs::path& inner, const fs::path& outer) {
   return std::ranges::mismatch(inner, outer).in2 == outer.end();
 }
 
-std::vector<Footage> scan_footage(const fs::path& path, const VideoClock& clock, std::vector<FailedFile>* unreadable) {
+std::vector<Footage> scan_footage(const fs::path& path, const CameraSettings& clock,
+                                  std::vector<FailedFile>* unreadable) {
   const PhotoFiles found = find_photos(path, unreadable);
   std::vector<Footage> all;
   if (!found.files.empty()) all.push_back(scan_photos(path, found));

@@ -17,7 +17,7 @@ bool lies_in(const std::filesystem::path& inner, const std::filesystem::path& ou
 
 // The recordings at a path: a video, or a folder's photos and then each of its videos. A video that cannot be read is
 // one frame without a time, which is found damaged like a photo, so that it ends no batch and the report lists it.
-std::vector<Footage> scan_footage(const std::filesystem::path& path, const VideoClock& clock = {},
+std::vector<Footage> scan_footage(const std::filesystem::path& path, const CameraSettings& clock = {},
                                   std::vector<FailedFile>* unreadable = nullptr);
 
 // For two scans of one place: whether it still holds that recording, and not another card's.

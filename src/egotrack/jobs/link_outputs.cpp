@@ -6,6 +6,7 @@
 #include "egotrack/jobs/track_notices.h"
 #include "egotrack/people/decision_list.h"
 #include "egotrack/study/study_review.h"
+#include "egotrack/study/study_side_files.h"
 
 namespace egotrack {
 namespace {
@@ -60,7 +61,8 @@ Results results_of(const Study& study, const std::filesystem::path& folder, std:
           .settings = tracking_settings(settings),
           .notices = notices_of(study, analyses),
           .pictures = {kept, face, photo},
-          .decisions = list_decisions(study.decisions(), analyses, linking.persons)};
+          .decisions = list_decisions(study.decisions(), analyses, linking.persons),
+          .gaze = [&study, ids](int recording) { return gaze_of(study, ids[recording]); }};
 }
 
 TrackSummary write_study_outputs(const Study& study, const std::filesystem::path& folder) {

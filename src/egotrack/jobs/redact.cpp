@@ -229,7 +229,7 @@ class Redactor {
     };
     make_folder_of(output);
     const WrittenVideo written = rewrite_video(
-        input, output, edit, {.left_out = unusable_ranges(job.moments), .sound = options_.sound}, named(name));
+        job.recording, output, edit, {.left_out = unusable_ranges(job.moments), .sound = options_.sound}, named(name));
     copy_file_time(input, output);
 
     sheet_.merge(sheet);

@@ -5,8 +5,8 @@
 #include <opencv2/core.hpp>
 
 #include "egotrack/core/errors.h"
+#include "egotrack/core/video_parts.h"
 #include "egotrack/media/frame_source.h"
-#include "egotrack/media/video.h"
 #include "egotrack/output/render_overlay.h"
 #include "egotrack/output/wording.h"
 #include "egotrack/study/study.h"
@@ -100,7 +100,7 @@ std::vector<Marked> placed(std::vector<Marked> people, const std::function<Box(c
 
 WrittenVideo render_video(const Scene& scene, const RenderRequest& request, const Progress& progress) {
   if (request.photos_per_s) throw UsageError("--rate is for photo-streams: a video keeps its own pace. Leave it out.");
-  check_unchanged(scene.footage, 0);
+  for (const FilePart& part : parts_of(scene.footage.recording)) check_unchanged(scene.footage, part.frames.begin);
   RewriteOptions options{.sound = request.sound};
   for (int frame = 0; frame < scene.observations.size(); ++frame)
     if (scene.observations[frame].condition == Condition::excluded) options.left_out.push_back({frame, frame + 1});
@@ -111,7 +111,7 @@ WrittenVideo render_video(const Scene& scene, const RenderRequest& request, cons
     const Box pixel = frame.in_luma(Box::whole(1, 1));
     overlay.draw(frame.planes, placed(scene.people.at(frame.number), in_luma), pixel.height / pixel.width);
   };
-  return rewrite_video(video_file(scene.footage.recording), request.output, draw, options, progress);
+  return rewrite_video(scene.footage.recording, request.output, draw, options, progress);
 }
 
 // The shape that most photos have.

@@ -14,6 +14,7 @@
 #include "egotrack/jobs/exclude.h"
 #include "egotrack/jobs/follow_observe.h"
 #include "egotrack/jobs/link.h"
+#include "egotrack/jobs/played_files.h"
 #include "egotrack/jobs/study_models.h"
 #include "egotrack/jobs/trace.h"
 #include "egotrack/jobs/track_bodies.h"
@@ -195,7 +196,8 @@ class Run {
   void note_zone(const Footage& footage) {
     const Recording& recording = footage.recording;
     if (recording.medium == Medium::photos || !recording.dated || zone_noted_) return;
-    const std::optional<double> zone_s = assumed_zone_s(footage.source);
+    const std::optional<VideoStart> start = read_video_header(footage.source).value_or(VideoHeader{}).start;
+    const std::optional<double> zone_s = start && start->in_utc ? recording.utc_offset_s : std::nullopt;
     zone_noted_ = zone_s.has_value();
     if (!zone_s) return;
     notices_.push_back(
@@ -255,6 +257,7 @@ class Run {
     const auto is_damaged = [](const Observation& seen) { return seen.condition == Condition::damaged; };
     if (std::ranges::all_of(observations, is_damaged)) return study_.save_tracks(id, events, {}, {});
 
+    keep_played_times(study_, id, recording);
     const auto frames = open_frames(recording);
     if (!has_targets_only(study_, id)) {
       tracks = recording.medium == Medium::video ? track_crowd(recording, observations, events)

@@ -9,7 +9,8 @@ namespace egotrack {
 struct Take {
   Recording recording;
   bool in_utc = false;
-  std::string time_origin;  // Where the files keep its time, such as "creation_time". Empty if they do not.
+  std::string time_origin;           // Where the files keep its time, such as "creation_time". Empty if they do not.
+  std::vector<std::string> notices;  // What is wrong with the files of a video, a sentence each.
 };
 
 // The same frames on the wearer's clock, with the given zone, clock offset, interval and turn applied and noted.

@@ -1,8 +1,7 @@
 #include "egotrack/media/video.h"
 
+#include <algorithm>
 #include <cmath>
-#include <ctime>
-#include <format>
 
 #include "egotrack/core/errors.h"
 #include "egotrack/media/video_index.h"
@@ -16,27 +15,28 @@ namespace fs = std::filesystem;
 constexpr const char* kExtensions = "3gp,avi,flv,m2ts,m4v,mkv,mov,mp4,mpeg,mpg,mts,mxf,ogv,ts,webm,wmv";
 constexpr double kMaxVideoIntervalS = 0.5;
 
-struct Start {
-  double time_s = 0;
-  bool utc = false;
-};
+bool is_from_gopro(const Demuxer& video) { return video.tag("handler_name").find("GoPro") != std::string::npos; }
 
-std::optional<Start> stated_start(const fs::path& file, const Demuxer& video) {
-  if (const auto local_s = find_date_and_time(video.tag("com.apple.quicktime.creationdate"))) return Start{*local_s};
-  // A name holds the local time, except on Google's phones.
-  const std::string stem = file.stem().string();
-  if (const auto named_s = find_date_and_time(stem)) return Start{*named_s, stem.starts_with("PXL_")};
-  // This should be UTC, but a GoPro writes what its clock shows.
-  if (const auto created_s = find_date_and_time(video.tag("creation_time")))
-    return Start{*created_s, video.tag("handler_name").find("GoPro") == std::string::npos};
-  return std::nullopt;
+// From "2023-05-09T12:41:46+0100", with or without a colon in the zone.
+std::optional<double> final_zone_s(const std::string& time) {
+  const std::size_t sign = time.find_last_of("+-T");
+  if (sign == std::string::npos) return {};
+  std::string zone = time.substr(sign);
+  if (zone.size() == 5) zone.insert(3, ":");
+  return parse_zone(zone);
 }
 
-double computer_zone_s(double utc_s) {
-  const auto time = static_cast<std::time_t>(utc_s);
-  std::tm local{};
-  localtime_r(&time, &local);
-  return local.tm_gmtoff;
+std::optional<VideoStart> stated_start(const fs::path& file, const Demuxer& video) {
+  const std::string apples = video.tag("com.apple.quicktime.creationdate");
+  if (const auto local_s = find_date_and_time(apples))
+    return VideoStart{*local_s, "quicktime-creationdate", false, final_zone_s(apples)};
+  // A name holds the local time, except on Google's phones.
+  const std::string stem = file.stem().string();
+  if (const auto named_s = find_date_and_time(stem)) return VideoStart{*named_s, "path", stem.starts_with("PXL_")};
+  // This should be UTC, but a GoPro writes what its clock shows.
+  if (const auto created_s = find_date_and_time(video.tag("creation_time")))
+    return VideoStart{*created_s, "creation_time", !is_from_gopro(video)};
+  return std::nullopt;
 }
 
 // Android notes the rate at which a time-lapse was taken.
@@ -52,33 +52,58 @@ bool is_video(const fs::path& path) {
   return av_match_ext(path.filename().c_str(), kExtensions) && !fs::is_directory(path, unreachable);
 }
 
-std::optional<double> assumed_zone_s(const fs::path& file) {
-  const std::optional<Start> start = stated_start(file, Demuxer(file));
-  return start && start->utc ? std::optional(computer_zone_s(start->time_s)) : std::nullopt;
+std::optional<VideoHeader> read_video_header(const fs::path& file) try {
+  const Demuxer video(file);
+  const AVStream& stream = video.video();
+  return VideoHeader{.shape = video.shape().as_picture(),
+                     .start = stated_start(file, video),
+                     .length_s = stream.duration > 0 ? stream.duration * av_q2d(stream.time_base) : 0,
+                     .cut_short = video.lists_more_than_it_holds()};
+} catch (const Error&) {
+  return {};
 }
 
-Recording scan_video(const fs::path& file, const VideoClock& clock) {
-  if (clock.interval_s && !(*clock.interval_s > 0 && *clock.interval_s <= kSecondsPerDay))
-    throw UsageError(std::format("{} s cannot be the time from one frame to the next: give over 0 and up to a day",
-                                 *clock.interval_s));
+Take read_video(const fs::path& file) {
   const VideoIndex index = index_video(file);
   const Demuxer video(file);
-  const std::optional<Start> start = stated_start(file, video);
-  const double zone_s = start && start->utc ? clock.zone_s.value_or(computer_zone_s(start->time_s)) : 0;
-  const double start_s = start ? start->time_s + zone_s : 0;
-  const auto interval_s = clock.interval_s ? clock.interval_s : stated_interval_s(video, index.interval_s());
+  const auto interval_s = stated_interval_s(video, index.interval_s());
   const bool time_lapse = interval_s || index.interval_s() > kMaxVideoIntervalS;
-
-  Recording recording{.name = file.stem().string(),
-                      .folder = fs::canonical(fs::absolute(file).parent_path()),
-                      .dated = start.has_value(),
-                      .medium = time_lapse ? Medium::time_lapse : Medium::video,
-                      .truncated = index.truncated};
-  recording.frames.assign(index.frame_count(),
-                          {file.filename().string(), start_s, start ? TimeSource::video : TimeSource::elapsed});
+  Take take{{.name = file.stem().string(),
+             .folder = fs::canonical(fs::absolute(file).parent_path()),
+             .dated = false,
+             .medium = time_lapse ? Medium::time_lapse : Medium::video,
+             .truncated = index.truncated,
+             .camera = is_from_gopro(video) ? "GoPro" : ""}};
+  const std::string name = file.filename().string();
   for (int frame = 0; frame < index.frame_count(); ++frame)
-    recording.frames[frame].time_s += interval_s ? frame * *interval_s : index.elapsed_s(frame);
-  return recording;
+    take.recording.frames.push_back(
+        {name, interval_s ? frame * *interval_s : index.elapsed_s(frame), TimeSource::elapsed});
+  if (const std::optional<VideoStart> start = stated_start(file, video)) set_start(take, *start);
+  return take;
+}
+
+std::vector<double> played_times_s(const fs::path& file) {
+  const VideoIndex index = index_video(file);
+  std::vector<double> times_s(index.frame_count() + 1);
+  for (int frame = 0; frame <= index.frame_count(); ++frame) times_s[frame] = index.elapsed_s(frame);
+  return times_s;
+}
+
+void set_start(Take& take, const VideoStart& start) {
+  take.in_utc = start.in_utc;
+  take.time_origin = start.origin;
+  take.recording.utc_offset_s = start.utc_offset_s;
+  take.recording.dated = start.source != TimeSource::elapsed;
+  for (const double first_s = take.recording.frames.front().time_s; Frame& frame : take.recording.frames) {
+    frame.time_s = start.time_s + (frame.time_s - first_s);
+    frame.time_source = start.source;
+  }
+}
+
+void append_part(Take& whole, const Take& part) {
+  std::ranges::copy(part.recording.frames, std::back_inserter(whole.recording.frames));
+  std::ranges::copy(part.notices, std::back_inserter(whole.notices));
+  whole.recording.truncated |= part.recording.truncated;
 }
 
 }  // namespace egotrack

@@ -39,8 +39,9 @@ void measure_reading(const char* video, const egotrack::VideoSource& source, int
 }
 
 void measure_writing(const char* video, const egotrack::VideoSource& source, int frames, const char* output) {
+  const egotrack::Recording input = egotrack::scan_video(video);
   measure("rewrite, with decoding", frames, [&] {
-    egotrack::rewrite_video(video, output, [](egotrack::VideoFrame&) {}, {.left_out = {{frames, INT_MAX}}});
+    egotrack::rewrite_video(input, output, [](egotrack::VideoFrame&) {}, {.left_out = {{frames, INT_MAX}}});
   });
   const egotrack::VideoSource copy(output);
   double sum_db = 0, worst_db = INFINITY;

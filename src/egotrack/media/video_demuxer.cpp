@@ -1,5 +1,6 @@
 #include "egotrack/media/video_demuxer.h"
 
+#include <algorithm>
 #include <format>
 #include <span>
 
@@ -60,7 +61,22 @@ int orientation_of(const AVCodecParameters& video) {
   return (on_its_side ? 4 : 0) + (flipped ? 4 - mirrored : 1 + mirrored);
 }
 
+// The orientations that turn a picture by 0, 90, 180 and 270 degrees; and the same after mirroring it.
+constexpr int kByQuarterTurns[] = {1, 6, 3, 8, 2, 7, 4, 5};
+
+int place_of_orientation(int orientation) { return std::ranges::find(kByQuarterTurns, orientation) - kByQuarterTurns; }
+
 }  // namespace
+
+VideoShape VideoShape::turned_by(int degrees) const {
+  const int place = place_of_orientation(orientation);
+  return {stored, kByQuarterTurns[place / 4 * 4 + (place + degrees / 90) % 4], pixel_width};
+}
+
+PictureShape VideoShape::as_picture() const {
+  const int place = place_of_orientation(orientation);
+  return {full_size().width, full_size().height, place % 4 * 90, place >= 4};
+}
 
 Demuxer::Demuxer(const fs::path& file) : file_(file), container_(open_container(file)) {
   avformat_find_stream_info(container_.get(), nullptr);  // Its failure may concern only a stream that is not needed.
@@ -83,6 +99,13 @@ std::string Demuxer::tag(const char* name) const {
   for (const AVDictionary* tags : {container_->metadata, video_->metadata})
     if (const AVDictionaryEntry* entry = av_dict_get(tags, name, nullptr, 0)) return entry->value;
   return {};
+}
+
+bool Demuxer::lists_more_than_it_holds() const {
+  return std::ranges::any_of(std::span(container_->streams, container_->nb_streams), [&](AVStream* stream) {
+    const AVIndexEntry* last = avformat_index_get_entry(stream, avformat_index_get_entries_count(stream) - 1);
+    return last && last->pos + last->size > avio_size(container_->pb);
+  });
 }
 
 void Demuxer::select(const AVStream& stream) {

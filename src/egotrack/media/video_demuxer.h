@@ -5,6 +5,7 @@
 #include <string>
 
 #include "egotrack/media/ffmpeg.h"
+#include "egotrack/media/picture_shape.h"
 
 namespace egotrack {
 
@@ -18,6 +19,9 @@ struct VideoShape {
   cv::Size turned(cv::Size size) const { return orientation >= 5 ? cv::Size(size.height, size.width) : size; }
   // Upright, with square pixels.
   cv::Size full_size() const { return turned({std::max(cvRound(stored.width * pixel_width), 1), stored.height}); }
+  // Of the picture turned further, as by Frame::turn.
+  VideoShape turned_by(int degrees) const;
+  PictureShape as_picture() const;
 };
 
 // An open video file, as packets. It reads no other file, whatever this one names.
@@ -31,6 +35,8 @@ class Demuxer {
   VideoShape shape() const;
   // The container's tag, or else the video's. Empty if there is none.
   std::string tag(const char* name) const;
+  // Whether the index of an MP4 or MOV file points past its end.
+  bool lists_more_than_it_holds() const;
 
   // Leaves the packets of all other streams unread.
   void select(const AVStream& stream);

@@ -53,11 +53,7 @@ bool breaks_off(const Demuxer& demuxer, const PacketListing& listing, double int
   const AVStream& video = demuxer.video();
   const std::string_view kind = container.iformat->name;
   const std::int64_t bytes = avio_size(container.pb);
-  if (kind.starts_with("mov"))
-    return std::ranges::any_of(std::span(container.streams, container.nb_streams), [&](AVStream* stream) {
-      const AVIndexEntry* last = avformat_index_get_entry(stream, avformat_index_get_entries_count(stream) - 1);
-      return last && last->pos + last->size > bytes;
-    });
+  if (kind.starts_with("mov")) return demuxer.lists_more_than_it_holds();
   if (kind == "mpegts") return bytes % 188 != 0 && bytes % 192 != 0 && bytes % 204 != 0;  // The sizes of its records.
   const double slack_s = std::max(0.5, 2 * interval_s);
   if (kind == "avi") return (1.0 * video.nb_frames - listing.packets.back().dts) * av_q2d(video.time_base) > slack_s;

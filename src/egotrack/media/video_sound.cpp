@@ -24,6 +24,8 @@ SoundCopy::SoundCopy(const std::filesystem::path& input, Muxer& muxer, std::vect
   const auto first = std::ranges::find_if(streams, is_sound);
   if (first == streams.end()) return;
   source_ = *first;
+  avcodec_parameters_copy(coding_.get(), source_->codecpar);
+  tick_s_ = source_->time_base;
   copy_ = &muxer.add_stream(source_->time_base);
   AVCodecParameters& sound = *copy_->codecpar;
   if (muxer.can_hold(source_->codecpar->codec_id)) {
@@ -39,13 +41,32 @@ SoundCopy::SoundCopy(const std::filesystem::path& input, Muxer& muxer, std::vect
   waiting_ = demuxer_.next();
 }
 
+void SoundCopy::go_on(const std::filesystem::path& input, std::vector<KeptStretch> kept) {
+  copy_until(INFINITY);
+  demuxer_ = Demuxer(input);
+  kept_ = std::move(kept);
+  const std::span streams = streams_of(demuxer_);
+  const auto first = std::ranges::find_if(streams, is_sound);
+  if (first == streams.end()) return;
+  source_ = *first;
+  const AVCodecParameters& sound = *source_->codecpar;
+  if (!has_sound() || sound.codec_id != coding_->codec_id || sound.sample_rate != coding_->sample_rate ||
+      sound.ch_layout.nb_channels != coding_->ch_layout.nb_channels || av_cmp_q(source_->time_base, tick_s_) != 0) {
+    lost_ = true;
+    return;
+  }
+  demuxer_.select(*source_);
+  waiting_ = demuxer_.next();
+}
+
 void SoundCopy::finish(std::vector<std::string>& notices) {
   copy_until(INFINITY);
   if (recoder_) {
     recoder_->finish();
     notices.push_back(std::format("The sound was converted from {} to AAC, which this kind of file can hold.",
-                                  avcodec_get_name(source_->codecpar->codec_id)));
+                                  avcodec_get_name(coding_->codec_id)));
   }
+  if (lost_) notices.emplace_back("The sound of a later file was left out, as it is not coded as the first file's is.");
   if (std::ranges::count_if(streams_of(demuxer_), is_sound) > 1)
     notices.emplace_back("Only the first sound track was kept.");
 }

@@ -23,6 +23,8 @@ class SoundCopy {
 
   bool has_sound() const { return copy_ != nullptr; }
 
+  // Goes on with the next file of the same recording. Its sound is lost if it is coded otherwise.
+  void go_on(const std::filesystem::path& input, std::vector<KeptStretch> kept);
   // Copies the packets that begin before this time of the input, and that lie wholly in a kept stretch.
   void copy_until(double time_s);
   // Copies the rest, and tells what was changed or lost.
@@ -33,6 +35,9 @@ class SoundCopy {
   Muxer& muxer_;
   std::vector<KeptStretch> kept_;
   const AVStream *source_ = nullptr, *copy_ = nullptr;
+  av::Owned<AVCodecParameters, avcodec_parameters_free> coding_{avcodec_parameters_alloc()};  // Of the first file.
+  AVRational tick_s_{};
+  bool lost_ = false;
   std::optional<AacRecoder> recoder_;
   AVPacket* waiting_ = nullptr;
   std::int64_t last_written_ = AV_NOPTS_VALUE;

@@ -15,12 +15,14 @@ namespace egotrack {
 class VideoSource : public FrameSource {
  public:
   explicit VideoSource(const std::filesystem::path& file);
+  // Runs through all of its files, and turns each frame as it says.
+  explicit VideoSource(const Recording& recording);
   ~VideoSource() override;
 
   Picture read(int frame, int long_side) const override;
 
   int frame_count() const;
-  cv::Size full_size() const;
+  cv::Size full_size() const;  // Of the first frame.
 
  private:
   class Readers;

@@ -111,7 +111,7 @@ std::string refusal(const std::function<void()>& attempt) {
 }
 
 WrittenVideo copied(const fs::path& input, const fs::path& output, const RewriteOptions& options = {}) {
-  return rewrite_video(input, output, [](VideoFrame&) {}, options);
+  return rewrite_video(scan_video(input), output, [](VideoFrame&) {}, options);
 }
 
 std::string notices(const WrittenVideo& written) { return testing::PrintToString(written.notices); }
@@ -259,7 +259,7 @@ TEST_F(Video, OddSizesArePaddedAndNeverStretched) {
 TEST_F(Video, PixelsAreMadeSquare) {
   ffmpeg(kScene + kH264 + "-t 0.2 -vf scale=120:96,setsar=4/3 wide.mp4");
   expect_frame_exact("wide.mp4", {160, 96}, 2);
-  rewrite_video("wide.mp4", "copy.mp4",
+  rewrite_video(scan_video("wide.mp4"), "copy.mp4",
                 [](VideoFrame& frame) { EXPECT_EQ(frame.in_luma({40, 10, 80, 20}), Box(30, 10, 60, 20)); });
   EXPECT_EQ(probe("copy.mp4", "-show_entries stream=width,sample_aspect_ratio"), "120,4:3\n");
 }
@@ -323,16 +323,16 @@ TEST_F(Video, StartsOnTheWearersClock) {
   ffmpeg("-i undated.mp4 -c copy -metadata creation_time=2024-06-01T10:01:00Z utc.mp4");
   EXPECT_FALSE(scan_video("undated.mp4").dated);
   EXPECT_EQ(scan_video("undated.mp4").frames[0], Frame("undated.mp4", 0, TimeSource::elapsed));
-  EXPECT_EQ(scan_video("utc.mp4", {.zone_s = 7200}).frames[0], Frame("utc.mp4", kVideoNoon + 60, TimeSource::video));
+  EXPECT_EQ(read_video("utc.mp4").recording.frames[0], Frame("utc.mp4", kVideoNoon - 7140, TimeSource::video));
 
   setenv("TZ", "<+03>-3", 1);
   tzset();
-  EXPECT_EQ(assumed_zone_s("utc.mp4"), 3 * 3600);
+  EXPECT_EQ(scan_video("utc.mp4").utc_offset_s, 3 * 3600);
   copied("utc.mp4", "copy.mp4");
   EXPECT_EQ(scan_video("copy.mp4").frames[0].time_s, kVideoNoon + 3660);
   fs::copy("utc.mp4", "VID_20240601_120100.mp4");
   EXPECT_EQ(scan_video("VID_20240601_120100.mp4").frames[0].time_s, kVideoNoon + 60);
-  EXPECT_EQ(assumed_zone_s("VID_20240601_120100.mp4"), std::nullopt);
+  EXPECT_EQ(scan_video("VID_20240601_120100.mp4").utc_offset_s, std::nullopt);
 }
 
 TEST_F(Video, SlowFramesMakeATimeLapse) {
@@ -343,7 +343,6 @@ TEST_F(Video, SlowFramesMakeATimeLapse) {
   EXPECT_EQ(scan_video("phone.mp4").medium, Medium::time_lapse);
   EXPECT_EQ(scan_video("phone.mp4").frames[10].time_s, 20);
   EXPECT_EQ(scan_video("two.mp4", {.interval_s = 30}).frames[2].time_s, 60);
-  EXPECT_THROW(scan_video("two.mp4", {.interval_s = 0}), UsageError);
 }
 
 TEST_F(Video, RewritingKeepsTheSoundAndNothingElse) {
@@ -391,13 +390,13 @@ TEST_F(Video, EditsReachTheFileAndNotTheDecoder) {
     const cv::Scalar coded = frame.planes.coding.coded(colour);
     frame.planes.luma = coded[0], frame.planes.blue = coded[1], frame.planes.red = coded[2];
   };
-  rewrite_video("a.mp4", "painted.mp4", paint);
+  rewrite_video(scan_video("a.mp4"), "painted.mp4", paint);
   const Pictures before = all_frames("a.mp4"), after = all_frames("painted.mp4");
   EXPECT_LT(difference(after[10], cv::Mat(96, 160, CV_8UC3, colour)), 1.5);
   for (const int frame : {9, 11, 89}) EXPECT_GT(cv::PSNR(before[frame], after[frame]), 38);
 
   const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
-  rewrite_video("a.mp4", "again.mp4", paint);
+  rewrite_video(scan_video("a.mp4"), "again.mp4", paint);
   output_of("cmp painted.mp4 again.mp4");
 }
 
@@ -410,7 +409,7 @@ TEST_F(Video, AFailedWriteLeavesNothing) {
   const auto fail = [](VideoFrame& frame) {
     if (frame.number == 50) throw Error("stopped");
   };
-  EXPECT_THROW(rewrite_video("a.mp4", "copy.mp4", fail), Error);
+  EXPECT_THROW(rewrite_video(scan_video("a.mp4"), "copy.mp4", fail), Error);
   EXPECT_EQ(std::distance(fs::directory_iterator("."), {}), 2);
 }
 
@@ -459,7 +458,7 @@ TEST_F(Video, CamerasFilesGiveTheirExpectedFrames) {
     if (role != "video") continue;
     SCOPED_TRACE(name);
     ++videos;
-    const Recording recording = scan_video(kSamples / name, {.zone_s = 0});
+    const Recording recording = read_video(kSamples / name).recording;
     EXPECT_EQ(recording.frames.size(), std::stoi(frames));
     EXPECT_FALSE(recording.truncated);
     if (source.ends_with(".npy")) continue;  // Its time is in a file beside it.
@@ -475,8 +474,8 @@ TEST_F(Video, CamerasFilesGiveTheirExpectedFrames) {
     }
     if (in_order.size() > 40) continue;
     copied(kSamples / name, "copy.mp4");
-    EXPECT_EQ(scan_video("copy.mp4", {.zone_s = 0}).frames.back().time_s, recording.frames.back().time_s);
-    EXPECT_EQ(assumed_zone_s("copy.mp4"), assumed_zone_s(kSamples / name));
+    EXPECT_EQ(read_video("copy.mp4").recording.frames.back().time_s, recording.frames.back().time_s);
+    EXPECT_EQ(read_video("copy.mp4").in_utc, read_video(kSamples / name).in_utc);
   }
   EXPECT_GE(videos, 15);
 }

@@ -8,6 +8,7 @@
 #include <opencv2/core.hpp>
 
 #include "egotrack/core/errors.h"
+#include "egotrack/core/video_parts.h"
 #include "egotrack/core/whole_file.h"
 #include "egotrack/media/video_decoder.h"
 #include "egotrack/media/video_encoder.h"
@@ -23,6 +24,7 @@ namespace {
 namespace fs = std::filesystem;
 using Notices = std::vector<std::string>;
 
+constexpr const char* kWritingStage = "Writing the video";
 constexpr int kFramesInFlight = 4;
 constexpr double kPrimingS = 0.05;  // A sound decoder needs the packet before the first one that is heard.
 constexpr const char* kTimeTags[] = {"creation_time", "com.apple.quicktime.creationdate", "com.android.capture.fps"};
@@ -98,42 +100,51 @@ class PictureTrack {
 
 // Makes and writes `count` frames, each step in order. While one frame is encoded, the next ones are made.
 void make_and_write(int count, const std::function<VideoFrame(int)>& make,
-                    const std::function<void(const VideoFrame&)>& write, const Progress& progress) {
-  int started = 0, done = 0;
+                    const std::function<void(const VideoFrame&)>& write) {
+  int started = 0;
   const auto first = [&](tbb::flow_control& flow) {
     if (started < count) return make(started++);
     flow.stop();
     return VideoFrame{};
   };
-  const auto second = [&](const VideoFrame& frame) {
-    write(frame);
-    progress("Writing the video", ++done, count);
-  };
   tbb::parallel_pipeline(kFramesInFlight,
                          tbb::make_filter<void, VideoFrame>(tbb::filter_mode::serial_in_order, first) &
-                             tbb::make_filter<VideoFrame, void>(tbb::filter_mode::serial_in_order, second));
+                             tbb::make_filter<VideoFrame, void>(tbb::filter_mode::serial_in_order, write));
 }
 
-// The frames that are kept, and where they go.
+// The frames of one file that are kept, and where they go.
 struct Cut {
+  VideoIndex index;
+  int first = 0;  // The file's first frame among the recording's. The others count from it.
   std::vector<int> frames;
-  std::vector<std::int64_t> earlier;  // For each frame of the input, in ticks.
+  std::vector<std::int64_t> earlier;  // For each frame of the file, in ticks.
   std::vector<KeptStretch> stretches;
+
+  // Of a frame in the output.
+  std::int64_t begin_tick(int frame) const { return index.ticks[frame] - earlier[frame]; }
+  std::int64_t end_tick(int frame) const { return index.ticks[frame + 1] - earlier[frame]; }
+  double end_s() const { return end_tick(frames.back()) * av_q2d(index.tick_s); }
 };
 
-Cut plan_cut(const VideoIndex& index, const AVFormatContext& container, const std::vector<FrameRange>& left_out) {
+// `start_s` is where the files before it end in the output.
+Cut plan_cut(const fs::path& file, FrameRange own, const std::vector<FrameRange>& left_out, double start_s) {
+  Cut cut{index_video(file), own.begin};
+  const VideoIndex& index = cut.index;
   const int count = index.frame_count();
   std::vector<bool> kept(count, true);
-  for (const FrameRange& range : left_out)
-    for (int frame = std::max(range.begin, 0); frame < std::min(range.end, count); ++frame) kept[frame] = false;
+  for (const FrameRange& range : left_out) {
+    for (int frame = std::max(range.begin - own.begin, 0); frame < std::min(range.end - own.begin, count); ++frame)
+      kept[frame] = false;
+  }
+  if (count != own.size()) throw Error(std::format("{} has changed meanwhile: run the command again", file.string()));
 
   // The sound may begin before the picture, and end after it.
-  std::int64_t earlier = index.ticks[0];
-  if (kept[0] && container.start_time != AV_NOPTS_VALUE)
-    earlier =
-        std::min(earlier, av_rescale_q(std::max<std::int64_t>(container.start_time, 0), AV_TIME_BASE_Q, index.tick_s));
   const double tick_s = av_q2d(index.tick_s);
-  Cut cut;
+  std::int64_t earlier = index.ticks[0] - std::llround(start_s / tick_s);
+  if (const std::int64_t begins = Demuxer(file).container().start_time;
+      start_s == 0 && kept[0] && begins != AV_NOPTS_VALUE)
+    earlier = std::min(earlier, av_rescale_q(std::max<std::int64_t>(begins, 0), AV_TIME_BASE_Q, index.tick_s));
+  const double first_sound_s = start_s == 0 ? earlier * tick_s - kPrimingS : index.ticks[0] * tick_s;
   for (int frame = 0; frame < count; ++frame) {
     cut.earlier.push_back(earlier);
     if (!kept[frame]) {
@@ -142,11 +153,22 @@ Cut plan_cut(const VideoIndex& index, const AVFormatContext& container, const st
     }
     cut.frames.push_back(frame);
     if (frame == 0 || !kept[frame - 1])
-      cut.stretches.push_back(
-          {frame == 0 ? earlier * tick_s - kPrimingS : index.ticks[frame] * tick_s, 0, earlier * tick_s});
+      cut.stretches.push_back({frame == 0 ? first_sound_s : index.ticks[frame] * tick_s, 0, earlier * tick_s});
     cut.stretches.back().end_s = frame + 1 == count ? INFINITY : index.ticks[frame + 1] * tick_s;
   }
   return cut;
+}
+
+// For each file that keeps a frame. Throws Error if none does.
+std::vector<Cut> plan_cuts(const Recording& input, const std::vector<FrameRange>& left_out) {
+  std::vector<Cut> cuts;
+  for (const auto& [file, frames] : parts_of(input)) {
+    Cut cut = plan_cut(input.folder / file, frames, left_out, cuts.empty() ? 0 : cuts.back().end_s());
+    if (!cut.frames.empty()) cuts.push_back(std::move(cut));
+  }
+  if (!cuts.empty()) return cuts;
+  throw Error(std::format("all of {} is left out, so there is no video to write",
+                          (input.folder / input.frames.front().file).string()));
 }
 
 // As the decoder's planes will be, once HDR is mapped to the ordinary range.
@@ -184,56 +206,69 @@ void check_video_name(const fs::path& output) {
     throw UsageError(std::format("{} is a folder: give the video another name", output.string()));
 }
 
-WrittenVideo rewrite_video(const fs::path& input, const fs::path& output, const std::function<void(VideoFrame&)>& edit,
+WrittenVideo rewrite_video(const Recording& input, const fs::path& output, const std::function<void(VideoFrame&)>& edit,
                            const RewriteOptions& options, const Progress& progress) {
-  if (std::error_code absent; fs::equivalent(input, output, absent))
-    throw UsageError(std::format("{} is the input, which is never overwritten: give another name", output.string()));
+  for (const FilePart& part : parts_of(input)) {
+    if (std::error_code absent; fs::equivalent(input.folder / part.file, output, absent))
+      throw UsageError(std::format("{} is the input, which is never overwritten: give another name", output.string()));
+  }
   check_video_name(output);
-  const VideoIndex index = index_video(input);
-  const Demuxer source(input);
-  const Cut cut = plan_cut(index, source.container(), options.left_out);
-  if (cut.frames.empty())
-    throw Error(std::format("all of {} is left out, so there is no video to write", input.string()));
+  const std::vector<Cut> cuts = plan_cuts(input, options.left_out);
+  int done = 0, total = 0;
+  for (const Cut& cut : cuts) total += cut.frames.size();
 
   WrittenVideo written;
-  const cv::Size size = planes_size(index.shape.turned(index.shape.stored), written.notices);
-  const PictureTags tags = tags_for(*source.video().codecpar, index.shape, written.notices);
-  VideoDecoder decoder(index);
+  const VideoIndex& first = cuts.front().index;
+  const Demuxer source(first.file);
+  const VideoShape first_shape = first.shape.turned_by(input.frames[cuts.front().first].turn);
+  const cv::Size size = planes_size(first_shape.turned(first_shape.stored), written.notices);
+  const PictureTags tags = tags_for(*source.video().codecpar, first_shape, written.notices);
   write_whole_file(output, [&](std::ostream& out) {
     Muxer muxer(output, out);
-    PictureTrack picture(muxer, size, tags, index.tick_s, 1 / index.interval_s());
+    PictureTrack picture(muxer, size, tags, first.tick_s, 1 / first.interval_s());
     std::optional<SoundCopy> sound;
-    if (options.sound) sound.emplace(input, muxer, cut.stretches);
+    if (options.sound) sound.emplace(first.file, muxer, cuts.front().stretches);
     copy_time_tags(source, muxer);
     muxer.start();
 
-    const auto make = [&](int place) {
-      VideoFrame frame{.number = cut.frames[place], .full_size = index.shape.full_size()};
-      if (const std::optional<Planes> stored = decoder.decode(frame.number)) {
-        frame.planes = editable(*stored, index.shape, size);
-        edit(frame);
-      }
-      return frame;
-    };
-    const auto write = [&](const VideoFrame& frame) {
-      if (frame.planes.luma.empty()) return;
-      const std::int64_t begin = index.ticks[frame.number], end = index.ticks[frame.number + 1];
-      picture.write(frame.planes, begin - cut.earlier[frame.number], end - begin);
-      if (sound) sound->copy_until(end * av_q2d(index.tick_s));
-      ++written.frames;
-      written.duration_s = (end - cut.earlier[frame.number]) * av_q2d(index.tick_s);
-    };
-    make_and_write(cut.frames.size(), make, write, progress);
+    for (const Cut& cut : cuts) {
+      const VideoIndex& index = cut.index;
+      if (sound && &index != &first) sound->go_on(index.file, cut.stretches);
+      VideoDecoder decoder(index);
+      const auto make = [&](int place) {
+        const int number = cut.first + cut.frames[place];
+        const VideoShape shape = index.shape.turned_by(input.frames[number].turn);
+        VideoFrame frame{.number = number, .full_size = shape.full_size()};
+        if (const std::optional<Planes> stored = decoder.decode(cut.frames[place])) {
+          frame.planes = editable(*stored, shape, size);
+          edit(frame);
+        }
+        return frame;
+      };
+      const auto write = [&](const VideoFrame& frame) {
+        progress(kWritingStage, ++done, total);
+        if (frame.planes.luma.empty()) return;
+        const int own = frame.number - cut.first;
+        const std::int64_t begin = av_rescale_q(cut.begin_tick(own), index.tick_s, first.tick_s);
+        const std::int64_t end = av_rescale_q(cut.end_tick(own), index.tick_s, first.tick_s);
+        picture.write(frame.planes, begin, end - begin);
+        if (sound) sound->copy_until(index.ticks[own + 1] * av_q2d(index.tick_s));
+        ++written.frames;
+        written.duration_s = end * av_q2d(first.tick_s);
+      };
+      make_and_write(cut.frames.size(), make, write);
+    }
     if (written.frames == 0)
-      throw Error(std::format("no frame of {} can be decoded: copy it from the camera again", input.string()));
+      throw Error(std::format("no frame of {} can be decoded: copy it from the camera again", first.file.string()));
     if (sound) sound->finish(written.notices);
     muxer.finish();
     written.sound = sound && sound->has_sound();
   });
-  if (const int lost = cut.frames.size() - written.frames; lost > 0)
+  if (const int lost = total - written.frames; lost > 0)
     written.notices.push_back(std::format("Frames that cannot be decoded were left out: {}.", lost));
-  if (index.truncated)
-    written.notices.push_back(std::format("{} breaks off, and was used as far as it goes.", input.filename().string()));
+  if (const VideoIndex& last = cuts.back().index; last.truncated)
+    written.notices.push_back(
+        std::format("{} breaks off, and was used as far as it goes.", last.file.filename().string()));
   return written;
 }
 
@@ -250,7 +285,10 @@ WrittenVideo write_video(const fs::path& output, int count, double frames_per_s,
     muxer.start();
     make_and_write(
         count, [&](int frame) { return VideoFrame{frame, upright(frame == 0 ? first : picture(frame), {}, size)}; },
-        [&](const VideoFrame& frame) { track.write(frame.planes, frame.number, 1); }, progress);
+        [&](const VideoFrame& frame) {
+          track.write(frame.planes, frame.number, 1);
+          progress(kWritingStage, frame.number + 1, count);
+        });
     muxer.finish();
   });
   return written;

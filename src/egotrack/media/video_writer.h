@@ -17,7 +17,7 @@ namespace egotrack {
 
 // One frame on its way from the input to the output.
 struct VideoFrame {
-  int number = 0;      // As scan_video() counts.
+  int number = 0;      // Among the recording's.
   Planes planes;       // Upright. Change them in place.
   cv::Size full_size;  // What boxes are measured in. The planes' size differs if pixels are not square, or too many.
 
@@ -46,7 +46,8 @@ void check_video_name(const std::filesystem::path& output);
 // Copies a video through `edit`, which gets every frame that is kept: in order, and one at a time. Timestamps, colour
 // tags, the time of capture and the sound are kept, and nothing else: no thumbnail, data stream, location or telemetry.
 // A frame that cannot be decoded is left out, with a notice. Throws UsageError if `output` is `input`.
-WrittenVideo rewrite_video(const std::filesystem::path& input, const std::filesystem::path& output,
+// The files of a recording become one video, end to end, and each frame is turned as it says.
+WrittenVideo rewrite_video(const Recording& input, const std::filesystem::path& output,
                            const std::function<void(VideoFrame&)>& edit, const RewriteOptions& options = {},
                            const Progress& progress = no_progress);
 

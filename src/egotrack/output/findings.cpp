@@ -7,7 +7,8 @@
 
 namespace egotrack {
 
-Findings::Findings(const Results& results) : results_(results) {
+Findings::Findings(const Results& results)
+    : results_(results), looking_(results.analyses, results.persons, results.gaze) {
   for (const Analysis& analysis : results.analyses) {
     timelines_.emplace_back(analysis.recording);
     appearances_.emplace_back(analysis.events.size());

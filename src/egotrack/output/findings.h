@@ -51,6 +51,8 @@ class Findings {
   // The tracks of an event, by person.
   const std::vector<Appearance>& appearances(int recording, int event) const { return appearances_[recording][event]; }
 
+  const Looking& looking() const { return looking_; }
+
   TimeUse time_use(int recording, FrameRange frames) const;
   TimeUse time_use(int recording) const;
   TimeUse time_use() const;
@@ -70,6 +72,7 @@ class Findings {
   FrameRange all_frames(int recording) const { return {0, static_cast<int>(company_[recording].size())}; }
 
   const Results& results_;
+  Looking looking_;
   std::vector<Timeline> timelines_;
   std::vector<Profile> profiles_;
   std::vector<std::vector<std::vector<Appearance>>> appearances_;  // By recording and event.

@@ -11,6 +11,7 @@
 #include "egotrack/core/person.h"
 #include "egotrack/people/edit.h"
 #include "egotrack/people/encounters.h"
+#include "egotrack/people/looking.h"
 
 namespace egotrack {
 
@@ -40,6 +41,7 @@ struct Results {
   std::vector<std::string> notices;  // Sentences for the top of the report. It lists damaged photos and pauses itself.
   Pictures pictures;
   std::vector<DecisionEntry> decisions;  // The oldest first.
+  Looking::GazeOf gaze;
 };
 
 }  // namespace egotrack

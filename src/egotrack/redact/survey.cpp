@@ -8,7 +8,6 @@
 #include <opencv2/imgproc.hpp>
 
 #include "egotrack/core/errors.h"
-#include "egotrack/media/video.h"
 #include "egotrack/media/video_source.h"
 #include "egotrack/media/whole_photo.h"
 #include "egotrack/motion/camera_motion.h"
@@ -102,7 +101,7 @@ class VideoReader {
   };
 
   VideoReader(const Recording& recording, const ClueFinder& finder)
-      : frames_(video_file(recording)), views_(finder.video_views(frames_.full_size())), due_s_(views_.size()) {}
+      : frames_(recording), views_(finder.video_views(frames_.full_size())), due_s_(views_.size()) {}
 
   // A frame after a cut, or at either end of what is kept, gets every view: a shot may be over before their turn.
   Work read(int frame, std::span<const Moment> moments) {

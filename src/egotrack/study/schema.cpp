@@ -248,6 +248,18 @@ ALTER TABLE recordings ADD given_zone TEXT NOT NULL DEFAULT '';
 ALTER TABLE recordings ADD given_clock_offset_s REAL;
 ALTER TABLE recordings ADD given_interval_s REAL;
 ALTER TABLE recordings ADD given_turn INTEGER;
+
+CREATE TABLE played_times (          -- Of the video files whose own times are not those of their frames.
+  frame INTEGER PRIMARY KEY REFERENCES frames ON DELETE CASCADE,  -- The file's first.
+  times_s BLOB NOT NULL              -- When each frame appears and when the last one ends, as 64-bit floats.
+) STRICT;
+
+CREATE TABLE gaze (
+  frame INTEGER PRIMARY KEY REFERENCES frames ON DELETE CASCADE,
+  points BLOB NOT NULL               -- x, y and seconds of each. x and y are shares of the picture before its turn.
+) STRICT;
+ALTER TABLE recordings ADD gaze_stamp TEXT NOT NULL DEFAULT '' /* Of the files that its gaze was read from. */;
+ALTER TABLE recordings ADD gaze_notice TEXT NOT NULL DEFAULT '';
 )sql";
 
 // Once a format is released its step never changes: the next change is another step.

@@ -170,10 +170,11 @@ void withdraw_frames(Study& study, RecordingId id, std::span<const int> frames) 
     Sql(database, "UPDATE recordings SET tracked = 0 WHERE id = ?").run(id);
     // So that the same `follow` is not taken for done.
     Sql(database, "UPDATE targets SET method = '' WHERE frame IN (SELECT id FROM frames WHERE recording = ?)").run(id);
+    Sql(database, "UPDATE recordings SET gaze_stamp = '' WHERE id = ?").run(id);
   }
   for (Sql lift(database, "DELETE FROM observations WHERE frame = ?"); const int frame : marked) lift.run(ids[frame]);
   for (const char* table :
-       {"observations", "sightings", "shown_photos", "past_sightings", "target_sightings", "codes"}) {
+       {"observations", "sightings", "shown_photos", "past_sightings", "target_sightings", "codes", "gaze"}) {
     Sql remove(database, std::format("DELETE FROM {} WHERE frame = ?", table).c_str());
     for (const int frame : frames) remove.run(ids[frame]);
   }
@@ -204,7 +205,7 @@ void strip_database(Study& study) {
   database.exec(R"sql(
     DELETE FROM recordings WHERE NOT tracked;
     UPDATE recordings SET name = '/' || id, source = NULL, folder = NULL, detections_path = NULL;
-    UPDATE recordings SET name = 'recording-' || id;
+    UPDATE recordings SET name = 'recording-' || id, gaze_stamp = '', gaze_notice = '';
     UPDATE frames SET file = NULL, file_modified_ns = NULL;
     UPDATE observations SET scene = NULL, damage = iif(damage != '', 'the file was damaged', NULL);
     UPDATE faces SET embedding = NULL, attire = NULL, jpeg = NULL;
