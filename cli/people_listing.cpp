@@ -12,7 +12,6 @@ using Json = nlohmann::ordered_json;
 
 constexpr const char* kStandings[] = {"applied", "undone", "detached"};
 constexpr const char* kQuestionKinds[] = {"same_person", "belongs", "is_a_person"};
-constexpr const char* kPeopleHeading = "Person  Kind       Encounters  Time         Name (role)\n";
 
 Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 Json minutes_of(const Tally& tally) { return tally.seconds() ? Json(*tally.seconds() / 60) : Json(); }
@@ -36,6 +35,30 @@ std::string place(const StudyEditor& study, int recording, int index) {
   return std::format("{}:{}", recording_at(study, recording).name, index + 1);
 }
 
+// Three columns, which only a study with gaze has.
+std::string gaze_heading(const StudyEditor& study) {
+  return study.looking().has_gaze() ? "Looked at    At the face  Valid gaze   " : "";
+}
+
+std::string gaze_cells(const StudyEditor& study, const std::optional<Looks>& looks) {
+  if (!study.looking().has_gaze()) return {};
+  std::string cells;
+  for (const auto part : {&Looks::at_person_s, &Looks::at_face_s, &Looks::valid_s})
+    cells += std::format("{:<11}  ", looks ? spoken_duration((*looks).*part) : "-");
+  return cells;
+}
+
+Json with_gaze(Json row, const std::optional<Looks>& looks) {
+  row["gaze_minutes"] = looks ? Json(looks->valid_s / 60) : Json();
+  row["looked_at_minutes"] = looks ? Json(looks->at_person_s / 60) : Json();
+  row["looked_at_face_minutes"] = looks ? Json(looks->at_face_s / 60) : Json();
+  return row;
+}
+
+std::string people_heading(const StudyEditor& study) {
+  return std::format("Person  Kind       Encounters  Time         {}Name (role)\n", gaze_heading(study));
+}
+
 Summary row_of(const StudyEditor& study, int number) {
   const Person& person = study.person(number);
   const Presence& presence = presence_of(study, number);
@@ -43,17 +66,18 @@ Summary row_of(const StudyEditor& study, int number) {
   for (const Encounter& encounter : presence.encounters) whole += encounter.whole;
   std::string words = person.name;
   if (!person.role.empty()) words += std::format("{}({})", words.empty() ? "" : " ", person.role);
-  std::string line = std::format("{:>6}  {:<9}  {:>10}  {:<11}  {}", number, name_of(presence.kind),
-                                 presence.encounters.size(), spoken_duration(whole), words);
+  const std::optional<Looks> looks = study.looking().at(presence);
+  std::string line = std::format("{:>6}  {:<9}  {:>10}  {:<11}  {}{}", number, name_of(presence.kind),
+                                 presence.encounters.size(), spoken_duration(whole), gaze_cells(study, looks), words);
   line.erase(line.find_last_not_of(' ') + 1);
-  return {line + '\n',
-          {{"person", number},
-           {"name", or_null(person.name)},
-           {"role", or_null(person.role)},
-           {"kind", name_of(presence.kind)},
-           {"encounters", presence.encounters.size()},
-           {"minutes", minutes_of(whole)},
-           {"sightings", count_sightings(person.tracks, study.analyses())}}};
+  return {line + '\n', with_gaze({{"person", number},
+                                  {"name", or_null(person.name)},
+                                  {"role", or_null(person.role)},
+                                  {"kind", name_of(presence.kind)},
+                                  {"encounters", presence.encounters.size()},
+                                  {"minutes", minutes_of(whole)},
+                                  {"sightings", count_sightings(person.tracks, study.analyses())}},
+                                 looks)};
 }
 
 void add_row(Summary& table, const char* list, const Summary& row) {
@@ -98,7 +122,8 @@ std::string words_of(const StudyEditor& study, const Question& question) {
 }  // namespace
 
 Summary list_people(const StudyEditor& study) {
-  Summary table{study.linking().persons.empty() ? "Nobody was seen.\n" : kPeopleHeading, {{"people", Json::array()}}};
+  Summary table{study.linking().persons.empty() ? "Nobody was seen.\n" : people_heading(study),
+                {{"people", Json::array()}}};
   for (const Person& person : study.linking().persons) add_row(table, "people", row_of(study, person.number));
   const int detached = std::ranges::count(study.decisions(), Standing::detached, &DecisionEntry::standing);
   table.json["detached_decisions"] = detached;
@@ -111,18 +136,21 @@ Summary list_people(const StudyEditor& study) {
 
 Summary show_person(const StudyEditor& study, int number) {
   Summary shown = row_of(study, number);
-  shown.text = kPeopleHeading + shown.text + "\nEncounter  Time         Frames\n";
+  shown.text =
+      people_heading(study) + shown.text + std::format("\nEncounter  Time         {}Frames\n", gaze_heading(study));
   shown.json["encounters"] = Json::array();
   for (int index = 0; const Encounter& encounter : presence_of(study, number).encounters) {
     ++index;
+    const std::optional<Looks> looks = study.looking().at(number, encounter.recording, encounter.frames);
     add_row(shown, "encounters",
-            {std::format("{:>9}  {:<11}  {}-{}\n", index, spoken_duration(encounter.whole),
+            {std::format("{:>9}  {:<11}  {}{}-{}\n", index, spoken_duration(encounter.whole), gaze_cells(study, looks),
                          place(study, encounter.recording, encounter.frames.begin), encounter.frames.end),
-             {{"encounter", index},
-              {"recording", recording_at(study, encounter.recording).name},
-              {"first_frame", encounter.frames.begin + 1},
-              {"last_frame", encounter.frames.end},
-              {"minutes", minutes_of(encounter.whole)}}});
+             with_gaze({{"encounter", index},
+                        {"recording", recording_at(study, encounter.recording).name},
+                        {"first_frame", encounter.frames.begin + 1},
+                        {"last_frame", encounter.frames.end},
+                        {"minutes", minutes_of(encounter.whole)}},
+                       looks)});
   }
   shown.text += "\nSightings  Frames       Track\n";
   for (const TrackRef ref : study.person(number).tracks) {
@@ -177,7 +205,7 @@ Summary list_questions(const StudyEditor& study, std::size_t most) {
 Summary tell_of(const DecisionEntry& decision, const StudyEditor& study) {
   Summary told{std::format("Decision {}. {}\n", decision.number, decision.description), json_of(decision)};
   told.json["people"] = Json::array();
-  if (!decision.persons.empty()) told.text += kPeopleHeading;
+  if (!decision.persons.empty()) told.text += people_heading(study);
   for (const int number : decision.persons) add_row(told, "people", row_of(study, number));
   return told;
 }

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/algorithm/string/trim.hpp>
 #include <boost/tokenizer.hpp>
 #include <cerrno>
 #include <charconv>
@@ -19,7 +18,7 @@ namespace egotrack {
 namespace {
 
 constexpr std::size_t kLargestFileMb = 500, kMostLines = 5'000'000, kLongestRowKb = 64;
-constexpr std::size_t kOpeningRows = 200;
+constexpr std::size_t kOpeningRows = 200, kPlainRowBytes = 2048;
 
 std::string read_file(const std::filesystem::path& file) {
   std::ifstream in(file, std::ios::binary);
@@ -61,7 +60,10 @@ std::string as_text(std::string bytes, const std::filesystem::path& file) {
 // Takes one row off the front of the text. It ends at the first line break, of any system, that is outside quotes.
 std::string_view take_row(std::string_view& text, int& lines_taken, const std::filesystem::path& file) {
   const int line = lines_taken + 1;
-  std::size_t end = 0;
+  // Most rows have nothing in them to heed, and a search passes over those far more quickly than the loop.
+  const std::string_view plain = text.substr(0, text.substr(0, kPlainRowBytes).find('\n'));
+  const bool is_plain = plain.size() < kPlainRowBytes && plain.find('"') == std::string_view::npos;
+  std::size_t end = is_plain ? std::min(plain.find('\r'), plain.size()) : 0;
   bool quoted = false;
   while (end < text.size() && end <= kLongestRowKb * 1000) {
     const char letter = text[end++];
@@ -77,32 +79,48 @@ std::string_view take_row(std::string_view& text, int& lines_taken, const std::f
   return std::exchange(text, text.substr(end)).substr(0, end);
 }
 
-std::vector<std::string> split(std::string_view row, char separator) {
-  using Rules = boost::escaped_list_separator<char>;
-  using Cells = boost::tokenizer<Rules, std::string_view::const_iterator>;
-  std::vector<std::string> cells;
-  // CSV has no escape character, and the text has no NUL.
-  for (std::string cell : Cells(row, Rules(/*e=*/'\0', separator, '"'))) {
-    boost::trim_if(cell, [](char letter) { return letter >= '\0' && letter <= ' '; });
-    if (!cell.empty() || separator != ' ') cells.push_back(std::move(cell));
+// Fills `cells` anew. Their memory is used again, which matters in the million rows of an eye tracker's table.
+void split(std::string_view row, char separator, std::vector<std::string>& cells) {
+  std::size_t count = 0;
+  const auto is_blank = [](unsigned char letter) { return letter <= ' '; };
+  const auto add = [&](std::string_view cell) {
+    while (!cell.empty() && is_blank(cell.front())) cell.remove_prefix(1);
+    while (!cell.empty() && is_blank(cell.back())) cell.remove_suffix(1);
+    if (cell.empty() && separator == ' ') return;
+    if (count == cells.size()) cells.emplace_back();
+    cells[count++] = cell;
+  };
+  if (row.find('"') == std::string_view::npos) {
+    for (std::size_t begin = 0, end = 0; end < row.size(); begin = end + 1) {
+      end = std::min(row.find(separator, begin), row.size());
+      add(row.substr(begin, end - begin));
+    }
+  } else {
+    using Rules = boost::escaped_list_separator<char>;
+    using Cells = boost::tokenizer<Rules, std::string_view::const_iterator>;
+    // CSV has no escape character, and the text has no NUL.
+    for (const std::string& cell : Cells(row, Rules(/*e=*/'\0', separator, '"'))) add(cell);
   }
-  while (!cells.empty() && cells.back().empty()) cells.pop_back();
-  return cells;
+  while (count > 0 && cells[count - 1].empty()) --count;
+  cells.resize(count);
 }
 
 std::vector<TextRow> first_rows(std::string_view text, char separator, const std::filesystem::path& file) {
   std::vector<TextRow> rows;
   for (int lines = 0; !text.empty() && rows.size() < kOpeningRows;) {
-    TextRow row{lines + 1, split(take_row(text, lines, file), separator)};
+    TextRow row{lines + 1};
+    split(take_row(text, lines, file), separator, row.cells);
     if (!row.cells.empty()) rows.push_back(std::move(row));
   }
   return rows;
 }
 
-std::optional<double> parse_number(std::string cell, bool decimal_comma) {
+std::optional<double> parse_number(std::string_view cell, bool decimal_comma) {
   if (decimal_comma) {
     if (cell.find('.') != std::string::npos) return std::nullopt;  // It would be marking thousands.
-    std::ranges::replace(cell, ',', '.');
+    std::string with_point(cell);
+    std::ranges::replace(with_point, ',', '.');
+    return parse_number(with_point, false);
   }
   double value = 0;
   const char* end = cell.data() + cell.size();
@@ -164,13 +182,14 @@ void TextTable::choose_separator(int columns) {
 
 void TextTable::for_each_row(const std::function<void(const TextRow&)>& visit) const {
   std::string_view rest = text_;
+  TextRow row;
   for (int lines = 0; !rest.empty();) {
-    if (const TextRow row{lines + 1, split(take_row(rest, lines, file_), separator_)}; !row.cells.empty()) visit(row);
+    row.line = lines + 1;
+    split(take_row(rest, lines, file_), separator_, row.cells);
+    if (!row.cells.empty()) visit(row);
   }
 }
 
-std::optional<double> TextTable::number(std::string_view cell) const {
-  return parse_number(std::string(cell), decimal_comma_);
-}
+std::optional<double> TextTable::number(std::string_view cell) const { return parse_number(cell, decimal_comma_); }
 
 }  // namespace egotrack

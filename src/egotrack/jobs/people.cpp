@@ -10,6 +10,7 @@
 #include "egotrack/people/corrections.h"
 #include "egotrack/people/decision_list.h"
 #include "egotrack/people/questions.h"
+#include "egotrack/study/study_side_files.h"
 
 namespace egotrack {
 
@@ -23,8 +24,13 @@ struct StudyEditor::State {
   std::int64_t revision = 0;
   std::optional<Corrections> corrections;
   std::optional<std::vector<Question>> questions;  // Worked out when first asked for.
+  std::optional<Looking> looking;                  // Likewise.
 
   Version version_of(const Study& study) const { return {study.change_count(), FileStamp::of(folder / "study.db")}; }
+
+  Error just_changed() const {
+    return Error(std::format("{} has just been changed by another command. Try again.", folder.string()));
+  }
 
   Study open_to_write() const {
     Study::open_to_read(folder);  // Which refuses a study that is missing or unfinished, where writing would make one.
@@ -44,13 +50,13 @@ struct StudyEditor::State {
   void move_on(const Study& study) {
     loaded = version_of(study);
     questions.reset();
+    looking.reset();
     ++revision;
   }
 
   bool refresh(const Study& study) {
     if (corrections && version_of(study) == loaded) return false;
-    if (!study.linked())
-      throw Error(std::format("{} has just been changed by another command. Try again.", folder.string()));
+    if (!study.linked()) throw just_changed();
     corrections =
         Corrections({study.analyses(Vectors::faces), study.linking(), study.decisions(), study.next_person_number(),
                      link_options_of(study), from_stored(study.settings()).encounters});
@@ -88,6 +94,17 @@ std::vector<DecisionEntry> StudyEditor::decisions() const {
 const std::vector<Question>& StudyEditor::questions() const {
   if (!state_->questions) state_->questions = find_questions(*state_->corrections);
   return *state_->questions;
+}
+
+const Looking& StudyEditor::looking() const {
+  if (state_->looking) return *state_->looking;
+  state_->with_lock(false, [&](const Study& study) {
+    if (state_->version_of(study) != state_->loaded) throw state_->just_changed();
+    const std::vector<RecordingId> ids = study.tracked_recordings();
+    state_->looking.emplace(analyses(), linking().persons,
+                            [&](int recording) { return gaze_of(study, ids[recording]); });
+  });
+  return *state_->looking;
 }
 
 void StudyEditor::read(const std::function<void(const Results&)>& use) {

@@ -12,6 +12,7 @@
 #include "egotrack/output/outputs.h"
 #include "egotrack/people/edit.h"
 #include "egotrack/people/linking.h"
+#include "egotrack/people/looking.h"
 
 namespace egotrack {
 
@@ -42,6 +43,9 @@ class StudyEditor {
   const std::vector<Question>& questions() const;  // The most valuable first.
   int person_called(std::string_view number_or_name) const;
   const Person& person(int number) const;
+
+  // Whom the wearer looked at. The first call at each revision reads the study's gaze.
+  const Looking& looking() const;
 
   // Refreshes, then lends all that pages are made from, pictures included. Writers wait until `use` returns.
   void read(const std::function<void(const Results&)>& use);

@@ -18,6 +18,7 @@
 #include "egotrack/jobs/study_models.h"
 #include "egotrack/jobs/trace.h"
 #include "egotrack/jobs/track_bodies.h"
+#include "egotrack/jobs/track_gaze.h"
 #include "egotrack/jobs/track_inputs.h"
 #include "egotrack/jobs/track_lost_inputs.h"
 #include "egotrack/jobs/track_observe.h"
@@ -173,6 +174,8 @@ class Run {
     }
   }
 
+  void read_gaze() { update_gaze(study_); }
+
   // Pass 3: tracks to persons.
   void link() { link_study(study_); }
 
@@ -300,6 +303,7 @@ TrackSummary track(const TrackOptions& options, const Progress& progress) {
     run.admit();
     run.complete(&Run::observe);
     run.complete(&Run::track);
+    run.read_gaze();
     run.link();
     return run.write_outputs();
   } catch (...) {

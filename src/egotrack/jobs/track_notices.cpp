@@ -9,6 +9,7 @@
 #include "egotrack/output/wording.h"
 #include "egotrack/people/timeline.h"
 #include "egotrack/study/study_erasures.h"
+#include "egotrack/study/study_side_files.h"
 #include "egotrack/study/study_targets.h"
 
 namespace egotrack {
@@ -89,6 +90,12 @@ void note_videos(const Study& study, std::span<const Analysis> analyses, Notices
   }
 }
 
+void note_gaze(const Study& study, Notices& notices) {
+  for (const RecordingId id : study.tracked_recordings()) {
+    if (std::string notice = gaze_reading_of(study, id).notice; !notice.empty()) notices.push_back(std::move(notice));
+  }
+}
+
 void note_forgotten(const Study& study, Notices& notices) {
   const std::vector<Forgotten> everyone = forgotten_people(study);
   if (everyone.empty()) return;
@@ -162,6 +169,7 @@ Notices notices_of(const Study& study, std::span<const Analysis> analyses) {
   }
   std::ranges::move(exclusion_notices(study), std::back_inserter(notices));
   note_videos(study, analyses, notices);
+  note_gaze(study, notices);
   note_forgotten(study, notices);
   note_clocks(analyses, notices);
   note_overlaps(analyses, notices);

@@ -99,7 +99,8 @@ Task observe_task(Task task, const Observers& observers) {
     task.observed = {observe_photo(task, *observers.photos)};
   }
   const auto is_damaged = [](const ObservedFrame& seen) { return seen.observation.condition == Condition::damaged; };
-  if (std::ranges::any_of(task.observed, is_damaged)) check_still_there(task.input->footage, task.frames.begin);
+  if (const auto first = std::ranges::find_if(task.observed, is_damaged); first != task.observed.end())
+    check_still_there(task.input->footage, first->frame);
   task.source.reset();
   return task;
 }

@@ -11,4 +11,4 @@ endforeach()
 egotrack_layer(media
   PUBLIC egotrack_core opencv_core
   PRIVATE opencv_imgproc opencv_imgcodecs libjpeg-turbo::jpeg heif ${EXIF_LIBRARY} ${ffmpeg} ${OPENH264_LIBRARY}
-          hwy::hwy TIFF::TIFF TBB::tbb)
+          hwy::hwy nlohmann_json::nlohmann_json TIFF::TIFF TBB::tbb)

@@ -8,8 +8,10 @@
 
 namespace egotrack {
 
-void show_to_cameras([[maybe_unused]] Card& card) {
-  // EGOTRACK_CAMERA(claim_name);
+void show_to_cameras(Card& card) {
+  EGOTRACK_CAMERA(claim_gopro_chapters);
+  EGOTRACK_CAMERA(claim_pupil);
+  EGOTRACK_CAMERA(claim_tobii);
 }
 
 }  // namespace egotrack

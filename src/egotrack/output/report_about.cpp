@@ -108,6 +108,17 @@ Table pauses_table(const Findings& findings) {
   return table;
 }
 
+Table gaze_table(const Findings& findings) {
+  Table table{"Gaze", {"Recording", "Usable", "With valid gaze"}};
+  for (int index = 0; findings.looking().has_gaze() && index < findings.recordings(); ++index) {
+    const Recording& recording = findings.analysis(index).recording;
+    const Seconds valid_s = findings.looking().valid_s(index, {0, static_cast<int>(recording.frames.size())});
+    table.rows.push_back(
+        {recording.name, length_of(findings.time_use(index).usable), valid_s ? spoken_duration(valid_s) : "no gaze"});
+  }
+  return table;
+}
+
 Table detached_table(const Results& results) {
   Table table{"Decisions that no longer attach", {"Number", "Made (UTC)", "Decision"}};
   for (const DecisionEntry& decision : results.decisions) {
@@ -139,7 +150,7 @@ Json settings_of(const Findings& findings) {
 Json about(const Findings& findings) {
   Json tables = Json::array();
   for (const auto& [title, header, rows] :
-       {recordings_table(findings), skipped_table(findings), withdrawn_table(findings),
+       {recordings_table(findings), gaze_table(findings), skipped_table(findings), withdrawn_table(findings),
         detached_table(findings.results()), pauses_table(findings)}) {
     if (!rows.empty()) tables.push_back({{"title", title}, {"header", header}, {"rows", rows}});
   }

@@ -33,6 +33,18 @@ int percent_of(const Tally& part, const Tally& whole) {
                                        : 100.0 * part.photos / std::max(whole.photos, 1));
 }
 
+// As labels and values. There are none without valid gaze.
+Json gaze_figures(const std::optional<Looks>& looks) {
+  Json figures = Json::array();
+  if (!looks) return figures;
+  for (const auto& [label, length_s] : {std::pair{"Looked at", looks->at_person_s},
+                                        {"At their face", looks->at_face_s},
+                                        {"Valid gaze", looks->valid_s}}) {
+    figures.push_back(Json::array({label, spoken_duration(length_s)}));
+  }
+  return figures;
+}
+
 Json encounter_entry(const Findings& findings, const Album& album, const Profile& profile, const Encounter& encounter) {
   const char* unit = unit_of(findings.analysis(encounter.recording).recording);
   Json entry;
@@ -43,6 +55,7 @@ Json encounter_entry(const Findings& findings, const Album& album, const Profile
   entry["when"] = stretch_label(findings, encounter.recording, encounter.frames);
   entry["length"] = amount_of(encounter.whole, unit);
   entry["in_view"] = amount_of(encounter.in_view, unit);
+  entry["gaze"] = gaze_figures(findings.looking().at(profile.presence.person, encounter.recording, encounter.frames));
   entry["doubt"] = doubt_of(findings, profile, encounter);
   entry["photos"] = album.photos(encounter);
   Json& tracks = entry["tracks"] = Json::array();
@@ -65,6 +78,7 @@ Json person_entry(const Findings& findings, const Album& album, const Profile& p
                 {"in_view", amount_of(profile.in_view, unit_of(findings))},
                 {"how_often", how_often},
                 {"bar", {percent_of(profile.whole, longest), percent_of(profile.in_view, longest)}}};
+  entry["gaze"] = gaze_figures(findings.looking().at(profile.presence));
   Json& portraits = entry["portraits"] = Json::array();
   for (const FaceRef& face : album.portraits(profile)) portraits.push_back(path_of(face));
   Json& encounters = entry["encounters"] = Json::array();

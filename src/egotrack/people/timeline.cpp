@@ -38,16 +38,23 @@ Seconds usual_interval(const std::vector<Tick>& ticks) {
   return *middle;
 }
 
+// A video of variable rate shows a frame until the next, however much longer than usual that is. But where an eye
+// tracker logs the frames' times, a long gap means that its camera was off.
+double longest_interval_s(const Recording& recording, Seconds usual_interval_s) {
+  constexpr double kLongestDropoutS = 2;
+  if (recording.medium != Medium::video)
+    return std::min(kPauseIntervals * usual_interval_s.value_or(0), kLongestIntervalS);
+  const bool logged = !recording.frames.empty() && recording.frames.front().time_source == TimeSource::log;
+  return logged ? kLongestDropoutS : kLongestIntervalS;
+}
+
 }  // namespace
 
 Timeline::Timeline(const Recording& recording) : frames_(recording.frames.size()) {
   if (!recording.timed()) return;
   const std::vector<Tick> ticks = ticks_of(recording);
   usual_interval_s_ = usual_interval(ticks);
-  // A video of variable rate shows a frame until the next, however much longer than usual that is.
-  const double longest_s = recording.medium == Medium::video
-                               ? kLongestIntervalS
-                               : std::min(kPauseIntervals * usual_interval_s_.value_or(0), kLongestIntervalS);
+  const double longest_s = longest_interval_s(recording, usual_interval_s_);
 
   for (int index = 0; index < ticks.size(); ++index) {
     const auto [time_s, frames] = ticks[index];

@@ -11,13 +11,15 @@ const kKindWords = {
 const lookAlikesOf = (person) => study.pairs.filter(({people}) => people.includes(person.number))
     .map(({people}) => personByNumber.get(people.find((number) => number !== person.number)));
 
+const lookedAt = ({gaze}) => gaze.length > 0 && `looked at for ${gaze[0][1]}`;
+
 function personCard(person) {
   const isCompanion = person.kind === 'companion';
   return h('a.person', {href: personAddress(person), style: colourOf(person), 'data-stop': true},
            avatar(person), h('bdi.name', person.label), person.role && h('bdi.soft', person.role),
            isCompanion ? [h('b', person.length), h('span.bar', person.bar.map((width) => h('i', {style: {width: `${width}%`}})))] :
                          h('span.soft', `${person.in_view} in view`),
-           doubtBadge(person.doubt));
+           lookedAt(person) && h('span.soft', lookedAt(person)), doubtBadge(person.doubt));
 }
 
 const matches = (person, words) => `${person.label} ${person.role} ${person.number}`.toLowerCase().includes(words.trim().toLowerCase());
@@ -51,7 +53,7 @@ function encounterCard(person, encounter) {
   const {recording, photos} = encounter;
   return h('article.panel.scene',
            h('h3', h('a', {href: encounterAddress(person, encounter), 'data-stop': true}, h('bdi', encounter.day), ` · ${encounter.when}`),
-             h('small', `${encounter.length}, ${encounter.in_view} in view`), doubtBadge(encounter.doubt)),
+             h('small', [encounter.length, `${encounter.in_view} in view`, lookedAt(encounter)].filter(Boolean).join(', ')), doubtBadge(encounter.doubt)),
            photos.length > 0 && h('div.photos.one', photo(recording, photos[photos.length >> 1], person)),
            h('div', stripsOf(encounter)));
 }
@@ -65,7 +67,7 @@ pages.person = (number) => {
   return [
     h('header.profile', {style: colourOf(person)}, avatar(person),
       h('div', h('h1', h('bdi', person.label), doubtBadge(person.doubt)), h('p.soft.facts', facts.filter(Boolean).map((fact) => h('span', fact)))),
-      figures(['Time', person.length], ['In view', person.in_view])),
+      figures(['Time', person.length], ['In view', person.in_view], ...person.gaze)),
     editor.person?.(person),
     person.portraits.length > 1 && portraits(person.portraits),
     alike.length > 0 && h('p.notice.alike', 'Perhaps the same person as ', alike.map(personLink)),
@@ -91,7 +93,7 @@ pages.encounter = (number, recording, frame) => {
     h('header.profile', {style: colourOf(person)}, h('a', {href: personAddress(person), tabindex: -1}, avatar(person)),
       h('div', h('h1', h('a', {href: personAddress(person)}, h('bdi', person.label)), doubtBadge(encounter.doubt)),
         h('p.soft', h('bdi', encounter.day), ` · ${encounter.when}`)),
-      figures(['Time', encounter.length], ['In view', encounter.in_view])),
+      figures(['Time', encounter.length], ['In view', encounter.in_view], ...encounter.gaze)),
     editor.encounter?.(person, encounter) ?? (photos.length === 0 && h('p.lead', kNoPhoto[study.pictures])),
     photos.length > 0 && section('Pictures', null, h('div.photos.large', photos)),
     section('Sightings', editor.hint, stripLegend(), h('div.panel', stripsOf(encounter))),
