@@ -29,6 +29,7 @@ dependencies:
   - libprotobuf=6.33
   - libsqlite=3
   - libtiff=4
+  - libwebp-base=1
   - nlohmann_json=3.12
   - onnx=1.21
   - onnxruntime-cpp=1.24.2=*cpu

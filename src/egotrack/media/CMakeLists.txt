@@ -3,6 +3,8 @@ find_package(libjpeg-turbo REQUIRED)
 find_package(libheif REQUIRED)
 find_package(TIFF REQUIRED)
 find_library(EXIF_LIBRARY exif REQUIRED)
+find_library(TIFFXX_LIBRARY tiffxx REQUIRED)
+find_library(WEBP_LIBRARY webp REQUIRED)
 find_library(OPENH264_LIBRARY openh264 REQUIRED)
 foreach(part avformat avcodec swresample swscale avutil)
   find_library(${part}_LIBRARY ${part} REQUIRED)
@@ -11,4 +13,4 @@ endforeach()
 egotrack_layer(media
   PUBLIC egotrack_core opencv_core
   PRIVATE opencv_imgproc opencv_imgcodecs libjpeg-turbo::jpeg heif ${EXIF_LIBRARY} ${ffmpeg} ${OPENH264_LIBRARY}
-          hwy::hwy nlohmann_json::nlohmann_json TIFF::TIFF TBB::tbb)
+          hwy::hwy nlohmann_json::nlohmann_json TIFF::TIFF ${TIFFXX_LIBRARY} ${WEBP_LIBRARY} TBB::tbb)

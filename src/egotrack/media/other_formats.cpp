@@ -1,8 +1,15 @@
 // PNG, WebP, TIFF, BMP and the rest, by OpenCV, which also applies their orientation.
 
+#include <tiffio.h>
+#include <webp/decode.h>
+
+#include <cmath>
 #include <fstream>
+#include <memory>
 #include <opencv2/core/utils/logger.hpp>
 #include <opencv2/imgcodecs.hpp>
+#include <sstream>
+#include <tiffio.hxx>
 
 #include "egotrack/core/errors.h"
 #include "egotrack/media/photo_format.h"
@@ -11,6 +18,7 @@ namespace egotrack {
 namespace {
 
 constexpr std::string_view kPngSignature = "\x89PNG\r\n\x1a\n";
+constexpr const char* kNoPicture = "the file is damaged, or is not a picture; copy it from the camera again";
 constexpr std::size_t kMaxExifBytes = 1 << 16;  // libexif reads no further.
 
 std::size_t big_endian(std::string_view bytes) {
@@ -37,17 +45,54 @@ std::string exif_chunk(const std::filesystem::path& file, bool png) {
   return {};
 }
 
-// OpenCV tells a picture's size only by decoding it, and a small PNG file can hold a vast one.
-void check_png(std::string_view bytes) {
-  if (bytes.size() < 24 || bytes.rfind("IEND") == bytes.npos)
-    throw Error("the PNG file is cut short; copy it from the camera again");
-  check_pixel_count(big_endian(bytes.substr(16, 4)), big_endian(bytes.substr(20, 4)));
+cv::Size2d tiff_size(std::string_view bytes) {
+  [[maybe_unused]] static const std::pair silenced(TIFFSetErrorHandler(nullptr), TIFFSetWarningHandler(nullptr));
+  std::istringstream stream{std::string(bytes)};
+  const std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff(TIFFStreamOpen("", &stream), TIFFClose);
+  if (!tiff) throw Error(kNoPicture);
+  std::uint32_t width = 0, height = 0;
+  TIFFGetField(tiff.get(), TIFFTAG_IMAGEWIDTH, &width);
+  TIFFGetField(tiff.get(), TIFFTAG_IMAGELENGTH, &height);
+  return cv::Size2d(width, height);
+}
+
+cv::Size2d webp_size(std::string_view bytes) {
+  cv::Size size;
+  if (!WebPGetInfo(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size(), &size.width, &size.height))
+    throw Error(kNoPicture);
+  return size;
+}
+
+// The oldest header has sides of 16 bits. In the others, a negative height puts the top row first.
+cv::Size2d bmp_size(std::string_view bytes) {
+  const std::size_t length = little_endian(bytes.substr(14, 4)) == 12 ? 2 : 4;
+  const auto side = [&](std::size_t at) {
+    return std::fabs(static_cast<int>(little_endian(bytes.substr(at, length))));
+  };
+  return {side(18), side(18 + length)};
+}
+
+// OpenCV tells a picture's size only by decoding it, and a small file can hold a vast one.
+cv::Size2d stated_size(std::string_view bytes) {
+  if (bytes.starts_with(kPngSignature)) {
+    if (bytes.size() < 24 || bytes.rfind("IEND") == bytes.npos)
+      throw Error("the PNG file is cut short; copy it from the camera again");
+    return cv::Size2d(big_endian(bytes.substr(16, 4)), big_endian(bytes.substr(20, 4)));
+  }
+  if (bytes.starts_with("RIFF")) return webp_size(bytes);
+  if (bytes.starts_with("II") || bytes.starts_with("MM")) return tiff_size(bytes);
+  if (bytes.starts_with("BM") && bytes.size() >= 26) return bmp_size(bytes);
+  if (bytes.starts_with("GIF") && bytes.size() >= 10)
+    return cv::Size2d(little_endian(bytes.substr(6, 2)), little_endian(bytes.substr(8, 2)));
+  if (bytes.starts_with('P')) return {};  // PGM and PPM are not compressed, so the limit on bytes holds them.
+  throw Error(kNoPicture);
 }
 
 bool recognises(std::string_view /*head*/) { return true; }
 
 Picture decode(std::string_view bytes, int long_side) {
-  if (bytes.starts_with(kPngSignature)) check_png(bytes);
+  const cv::Size2d size = stated_size(bytes);
+  check_pixel_count(size.width, size.height);
   // OpenCV would print its own account of a damaged file, in the middle of ours.
   [[maybe_unused]] static const auto silenced = setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
   cv::Mat bgr;
@@ -57,7 +102,7 @@ Picture decode(std::string_view bytes, int long_side) {
   } catch (const cv::Exception& error) {
     throw Error("the picture cannot be decoded (" + error.err + "); save it again as JPEG");
   }
-  if (bgr.empty()) throw Error("the file is damaged, or is not a picture; copy it from the camera again");
+  if (bgr.empty()) throw Error(kNoPicture);
   check_pixel_count(bgr.cols, bgr.rows);
   return {reduced(bgr, long_side), bgr.size()};
 }
