@@ -48,6 +48,7 @@ dependencies:
   - matplotlib-base=3.11
   - pip
   - pytest=9
+  - pytest-xdist=3
   - python=3.12
   - scikit-image=0.26
   - scipy=1.18
