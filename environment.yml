@@ -9,7 +9,8 @@ dependencies:
   - sysroot_linux-64=2.28
   - cmake=4
   - ninja=1
-  # The product. The lgpl and headless builds keep GPL code out.
+  - patchelf=0.19
+  # The product. The conda recipe and the packages' notices read this section. The lgpl and headless builds keep GPL out.
   - cli11=2
   - cpp-httplib=0.43
   - dlib-cpp=20.0
@@ -30,6 +31,7 @@ dependencies:
   - libsqlite=3
   - libtiff=4
   - libwebp-base=1
+  - nanobind=2.12
   - nlohmann_json=3.12
   - onnx=1.21
   - onnxruntime-cpp=1.24.2=*cpu

@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <cstdlib>
 #include <exception>
 #include <iostream>
 #include <string>
 
 #include "command.h"
+#include "egotrack/core/data_folder.h"
 #include "egotrack/core/errors.h"
 #include "egotrack/core/version.h"
 
@@ -16,6 +18,14 @@ int complain(std::string message, ExitStatus status) {
   constexpr std::string_view name = "egotrack: ";  // Some of CLI11's messages have it already.
   std::cerr << (message.starts_with(name) ? "" : name) << message << '\n';
   return status;
+}
+
+// The wheel's libraries are away from the conda environment in which they would find these files, so it carries them.
+void use_carried_files() {
+  for (const auto& [variable, name] : {std::pair("SSL_CERT_FILE", "cacert.pem"), {"FONTCONFIG_FILE", "fonts.conf"}}) {
+    const auto file = egotrack::data_folder() / name;
+    if (std::filesystem::exists(file)) setenv(variable, file.c_str(), /*overwrite=*/0);
+  }
 }
 
 int run(int argc, char** argv) {
@@ -53,6 +63,7 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   try {
+    use_carried_files();
     return run(argc, argv);
   } catch (const egotrack::UsageError& error) {
     return complain(error.what(), wrong_usage);

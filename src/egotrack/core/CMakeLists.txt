@@ -1,5 +1,5 @@
 find_package(ICU REQUIRED COMPONENTS uc)
 find_path(BOOST_HEADERS boost/tokenizer.hpp REQUIRED)
-egotrack_layer(core PRIVATE ICU::uc)
+egotrack_layer(core PRIVATE ICU::uc ${CMAKE_DL_LIBS})
 target_include_directories(egotrack_core SYSTEM PRIVATE ${BOOST_HEADERS})
 target_compile_definitions(egotrack_core PRIVATE EGOTRACK_VERSION="${PROJECT_VERSION}")

@@ -1,9 +1,9 @@
 #include "egotrack/follow/ego_tracker.h"
 
+#include "egotrack/follow/neural.h"
 #include "egotrack/follow/whereabouts.h"
 #include "egotrack/media/undamaged.h"
 #include "egotrack/motion/box_flow.h"
-#include "egotrack/motion/camera_motion.h"
 
 namespace egotrack {
 namespace {
@@ -23,11 +23,13 @@ double share_in_view(const Box& box, const Picture& picture) {
                                                       std::min<double>(box.height, picture.full_size.height));
 }
 
-// Follows one target in one direction, and writes what becomes of each frame.
-class Follower {
+}  // namespace
+
+// EgoTracker's decisions, from one view to the next.
+class Pursuit::Loop {
  public:
-  Follower(Learner& learner, const View& first, const Box& box, const FollowOptions& options,
-           std::vector<Followed>& results)
+  Loop(Learner& learner, const View& first, const Box& box, const FollowOptions& options,
+       std::vector<Followed>& results)
       : learner_(learner),
         options_(options),
         results_(results),
@@ -177,7 +179,31 @@ class Follower {
   int frames_seen_ = 1;
 };
 
-}  // namespace
+Pursuit::Pursuit(const FrameSource& frames, cv::Size full_size, const Target& target, std::unique_ptr<Learner> learner,
+                 const FollowOptions& options, std::vector<Followed>& results)
+    : frames_(frames),
+      learner_(std::move(learner)),
+      long_side_(std::max(learner_->long_side(full_size, target.box), kMotionLongSide)) {
+  const View first{.frame = target.frame, .picture = frames.read(target.frame, long_side_)};
+  loop_ = std::make_unique<Loop>(*learner_, first, target.box, options, results);
+  if (options.steer) before_.emplace(first.picture);
+}
+
+Pursuit::~Pursuit() = default;
+
+void Pursuit::follow_into(int frame, double elapsed_s) {
+  const auto picture = undamaged(frames_, frame, long_side_);
+  if (!picture) return;
+  View view{.frame = frame, .elapsed_s = elapsed_s, .picture = *picture};
+  if (before_) {
+    MotionPicture now(view.picture);
+    view.motion = camera_motion(*before_, now);
+    before_ = std::move(now);
+  }
+  loop_->follow_into(view);
+}
+
+std::string best_learner(const ModelSet& models) { return suits_neural(models) ? "neural" : "struck"; }
 
 std::vector<Followed> follow_target(const Recording& recording, const FrameSource& frames, const Target& target,
                                     const LearnerMaker& make_learner, const FollowOptions& options,
@@ -189,23 +215,10 @@ std::vector<Followed> follow_target(const Recording& recording, const FrameSourc
   std::size_t done = 1;
   for (const int direction : {-1, 1}) {
     if (direction < 0 && target.frame == 0) continue;
-    const auto learner = make_learner();
-    const int long_side = std::max(learner->long_side(full_size, box), kMotionLongSide);
-    View view{.frame = target.frame, .picture = frames.read(target.frame, long_side)};
-    Follower follower(*learner, view, box, options, results);
-    MotionPicture before(view.picture);
-    for (view.frame += direction; all.contains(view.frame); view.frame += direction) {
+    Pursuit pursuit(frames, full_size, {target.frame, box}, make_learner(), options, results);
+    for (int frame = target.frame + direction; all.contains(frame); frame += direction) {
       progress("following", ++done, results.size());
-      const auto picture = undamaged(frames, view.frame, long_side);
-      if (!picture) continue;
-      view.picture = *picture;
-      view.elapsed_s = std::abs(recording.frames[view.frame].time_s - recording.frames[target.frame].time_s);
-      if (options.steer) {
-        MotionPicture now(view.picture);
-        view.motion = camera_motion(before, now);
-        before = std::move(now);
-      }
-      follower.follow_into(view);
+      pursuit.follow_into(frame, std::abs(recording.frames[frame].time_s - recording.frames[target.frame].time_s));
     }
   }
   return results;

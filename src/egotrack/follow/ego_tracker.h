@@ -1,44 +1,47 @@
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <vector>
 
 #include "egotrack/core/progress.h"
 #include "egotrack/core/recording.h"
+#include "egotrack/follow/followed.h"
 #include "egotrack/follow/learners.h"
 #include "egotrack/media/frame_source.h"
+#include "egotrack/motion/camera_motion.h"
 
 namespace egotrack {
-
-// The three ideas of Nigam and Rameshan's EgoTracker. With all of them off, a learner runs as its own authors ran it.
-struct FollowOptions {
-  bool gate = true;   // A low score stops the learning and reports the target absent. Off, it is never absent.
-  bool scale = true;  // The box changes size, by optical flow, and a lost target is sought at several sizes.
-  bool steer = true;  // The search follows the head's motion, and widens while the target is lost.
-};
 
 struct Target {
   int frame = 0;  // Following starts here, and goes both ways.
   Box box;
 };
 
-enum class FollowState {
-  learning,  // Present, and learned from.
-  holding,   // Present, with too low a score to learn from.
-  absent,
+// Follows one target in one direction, a frame at a time. It writes what becomes of each frame in `results`, where it
+// may also revise the frames before. It keeps references to `frames` and `results`.
+class Pursuit {
+ public:
+  // The box lies within the picture, which has `full_size`.
+  Pursuit(const FrameSource& frames, cv::Size full_size, const Target& target, std::unique_ptr<Learner> learner,
+          const FollowOptions& options, std::vector<Followed>& results);
+  ~Pursuit();
+
+  // `elapsed_s` counts from the target's frame. A damaged frame is passed over.
+  void follow_into(int frame, double elapsed_s);
+
+ private:
+  class Loop;
+
+  const FrameSource& frames_;
+  std::unique_ptr<Learner> learner_;
+  int long_side_;
+  std::unique_ptr<Loop> loop_;
+  std::optional<MotionPicture> before_;  // Empty unless the head's motion steers the search.
 };
 
-inline const char* name_of(FollowState state) {
-  return state == FollowState::absent ? "absent" : state == FollowState::holding ? "holding" : "learning";
-}
-
-// What became of one frame.
-struct Followed {
-  FollowState state = FollowState::absent;
-  Box box;               // Clipped to the picture. Empty when absent.
-  float score = 0;       // The learner's own, of the best place.
-  float confidence = 0;  // 0 to 1: that score as a share of the usual one.
-  int support_vectors = 0;
-};
+// The name of the best learner that the models allow.
+std::string best_learner(const ModelSet& models);
 
 // One entry for each frame of the recording. A damaged frame counts as one without the target. The box must overlap
 // its picture, and is clipped to it.

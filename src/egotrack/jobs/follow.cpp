@@ -5,7 +5,6 @@
 #include <opencv2/core/utility.hpp>
 
 #include "egotrack/core/errors.h"
-#include "egotrack/follow/neural.h"
 #include "egotrack/jobs/erase.h"
 #include "egotrack/jobs/exclude.h"
 #include "egotrack/jobs/follow_observe.h"
@@ -55,8 +54,6 @@ ModelSet choose_models(const FollowRequest& request, const std::optional<ModelSe
       "The study was made with other models ({}). Leave out --models, or first run: egotrack track -o {} --models {}",
       recorded->name, request.study.string(), request.models));
 }
-
-std::string best_learner(const ModelSet& models) { return suits_neural(models) ? "neural" : "struck"; }
 
 std::string method_of(const std::string& learner, const FollowOptions& options) {
   return learner + (options.gate ? "" : " --no-gate") + (options.scale ? "" : " --no-scale") +

@@ -10,6 +10,7 @@
 
 #include "egotrack/core/errors.h"
 #include "egotrack/core/video_parts.h"
+#include "egotrack/media/reduced_size.h"
 #include "egotrack/media/video_decoder.h"
 
 namespace egotrack {
@@ -154,9 +155,7 @@ Picture VideoSource::read(int frame, int long_side) const {
   if (own < 0 || own >= std::ssize(file.turns))
     throw Error(std::format("the video has only {} frames; it may have changed", file.turns.size()));
   const cv::Size full = file.shape_of(own).full_size();
-  const double scale = std::min(1.0 * long_side / std::max(full.width, full.height), 1.0);
-  const cv::Size size(std::max(cvRound(full.width * scale), 1), std::max(cvRound(full.height * scale), 1));
-  return {readers_->read(file, own, size), full};
+  return {readers_->read(file, own, reduced_to(long_side, full)), full};
 }
 
 int VideoSource::frame_count() const { return readers_->files.back().first + readers_->files.back().turns.size(); }

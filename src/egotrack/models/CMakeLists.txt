@@ -29,5 +29,4 @@ if(TARGET models_test)
   target_compile_definitions(models_test PRIVATE EGOTRACK_PYTHON_PACKAGES="${Python_SITELIB}")
   set_source_files_properties(model_store_test.cpp PROPERTIES COMPILE_OPTIONS -O0)  # Most of it is cpp-httplib.
 endif()
-set_source_files_properties(model_store.cpp PROPERTIES COMPILE_DEFINITIONS EGOTRACK_BUNDLED_MODELS="${bundled_folder}")
 add_dependencies(egotrack_models bundled_models)

@@ -6,6 +6,7 @@
 #include <format>
 #include <span>
 
+#include "egotrack/core/data_folder.h"
 #include "egotrack/core/errors.h"
 #include "egotrack/core/whole_file.h"
 #include "egotrack/models/bundled.h"
@@ -73,7 +74,7 @@ ModelSet in_folder(ModelSet::Kind kind, std::string name, const fs::path& folder
   return set;
 }
 
-ModelSet bundled() { return in_folder(ModelSet::Kind::bundled, "bundled", EGOTRACK_BUNDLED_MODELS, kBundledFiles); }
+ModelSet bundled() { return in_folder(ModelSet::Kind::bundled, "bundled", data_folder(), kBundledFiles); }
 
 ModelSet users_own(const fs::path& folder) {
   std::error_code failure;

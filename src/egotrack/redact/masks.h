@@ -5,18 +5,13 @@
 
 #include "egotrack/core/box.h"
 #include "egotrack/media/video_writer.h"
+#include "egotrack/redact/mask_style.h"
 
 namespace egotrack::redaction {
 
 struct Mask {
   Box area;  // It may reach outside the picture.
   bool rounded = false;
-};
-
-enum class MaskStyle {
-  solid,  // One fixed colour. Nothing of what lay under it is left, so it cannot be undone.
-  blur,
-  pixels,
 };
 
 // `pixels` is grey, BGR or BGRA, in 8 or 16 bits, and at full size.

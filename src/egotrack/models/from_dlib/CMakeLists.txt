@@ -22,3 +22,4 @@ add_custom_command(
   DEPENDS convert_dlib
   COMMENT "Converting the bundled models")
 add_custom_target(bundled_models DEPENDS ${converted})
+install(FILES ${converted} DESTINATION share/egotrack COMPONENT program)
