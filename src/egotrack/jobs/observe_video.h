@@ -21,6 +21,8 @@ class VideoObserver {
   VideoObserver(const ModelSet& models, Device device);
 
   Device device() const { return face_detector_->device(); }
+  const FaceDetector& face_detector() const { return *face_detector_; }
+  const BodyDetector* body_detector() const { return body_detector_ ? &*body_detector_ : nullptr; }
 
   // One for each frame of the chunk. It reads the frame before the chunk too, and all in rising order. Every frame has
   // the camera's motion, and about one a second a scene descriptor. The detectors see ten frames a second at most, and

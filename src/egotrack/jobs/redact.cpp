@@ -12,6 +12,7 @@
 #include "egotrack/jobs/redact_files.h"
 #include "egotrack/jobs/redact_keep.h"
 #include "egotrack/jobs/redact_study.h"
+#include "egotrack/jobs/redact_upright.h"
 #include "egotrack/media/photo_stream.h"
 #include "egotrack/media/video.h"
 #include "egotrack/media/whole_photo.h"
@@ -166,6 +167,7 @@ class Redactor {
     if (study_ && study_->cannot_place(recording)) unplaced_.push_back(recording.frames.front().file);
     const std::vector<bool> excluded = find_excluded(recording);
     std::vector<Moment> moments = survey(recording, excluded, finder_, progress);
+    turned_frames_ += add_upright_clues(recording, moments, models_, finder_, progress);
     const std::vector<Trail> trails = find_trails(moments);
     const std::vector<KeptFaces> kept = find_kept(recording, known > 0, moments, progress);
     Plan plan = plan_masks(moments, trails, kept, options_.whole_bodies);
@@ -303,6 +305,8 @@ class Redactor {
                         who));
       }
     }
+    say_if(turned_frames_ > 0, std::format("{} taken upside down or on one side, and searched the right way up too.",
+                                           counted(turned_frames_, "picture was", "pictures were")));
     say_if(without_profile_ > 0,
            std::format("The colour profile of {} could not be carried over, so colours may shift.",
                        counted(without_profile_, "photo")));
@@ -357,7 +361,7 @@ class Redactor {
   std::set<std::string> found_;        // Among those to keep.
   bool lacked_models_ = false;         // The study's were needed to recognise someone.
   std::vector<std::string> unplaced_;  // The first file of each recording that no range on the clock can reach.
-  int known_files_ = 0;
+  int known_files_ = 0, turned_frames_ = 0;
 
   std::mutex mutex_;  // For what follows, while photos are written side by side.
   ContactSheet sheet_;

@@ -23,6 +23,7 @@
 #include "egotrack/jobs/track_lost_inputs.h"
 #include "egotrack/jobs/track_observe.h"
 #include "egotrack/jobs/track_pictures.h"
+#include "egotrack/jobs/upright_footage.h"
 #include "egotrack/matching/deep_matcher.h"
 #include "egotrack/media/video.h"
 #include "egotrack/models/model_store.h"
@@ -113,6 +114,7 @@ class Run {
     if (asked_models_ || new_link) study_.save_models(models(), new_models || new_link);
     study_.save_settings(to_stored(settings_), new_tracks);
     for (Input& input : inputs_) {
+      if (input.id) restore_found_turns(study_, *input.id, input.footage);
       if (input.id) study_.update_footage(*input.id, input.footage);
       if (!input.id) note_zone(input.footage);
       if (!input.id) input.id = study_.add_footage(input.footage);
@@ -134,7 +136,7 @@ class Run {
       // Without stored vectors, whatever is to be tracked must be observed whole.
       std::vector<int> frames = study_.frames_to_observe(*input.id, holds_vectors() ? needs_tracking(input) : embeds);
       if (frames.empty()) continue;
-      photos_observed_[*input.id] = static_cast<int>(frames.size());
+      photos_observed_[*input.id] = std::max<int>(photos_observed_[*input.id], frames.size());
       work.push_back({&input, std::move(frames)});
     }
     if (work.empty()) return;
@@ -153,6 +155,17 @@ class Run {
       for (const ObservedFrame& seen : chunk) held_[*input.id][seen.frame] = seen.observation;
     };
     observe_frames(work, observers, keep, progress_);
+  }
+
+  // Frames that prove not to be upright are turned, and observed again.
+  void observe_upright() {
+    for (bool turned = true; std::exchange(turned, false);) {
+      observe();
+      for (Input& input : inputs_) {
+        if (!needs_tracking(input) || has_targets_only(study_, *input.id)) continue;
+        turned |= turn_upright(study_, *input.id, input.footage, [&] { return detectors_for(input); }, progress_);
+      }
+    }
   }
 
   // Pass 2: observations to events and tracks.
@@ -229,6 +242,11 @@ class Run {
     return video_observer_ ? *video_observer_ : video_observer_.emplace(models(), options_.device);
   }
 
+  TurnDetectors detectors_for(const Input& input) {
+    if (!is_continuous(input)) return {&observer().detector()};
+    return {&video_observer().face_detector(), video_observer().body_detector()};
+  }
+
   EbotResult run_method(const Analysis& analysis, const FrameSource& photos, const Progress& progress) {
     const auto& [recording, observations, events, tracks] = analysis;
     if (settings_.method == Method::faces) {
@@ -301,7 +319,7 @@ TrackSummary track(const TrackOptions& options, const Progress& progress) {
   try {
     Run run(options, progress);
     run.admit();
-    run.complete(&Run::observe);
+    run.complete(&Run::observe_upright);
     run.complete(&Run::track);
     run.read_gaze();
     run.link();

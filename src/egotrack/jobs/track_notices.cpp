@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "egotrack/jobs/exclude.h"
+#include "egotrack/jobs/upright_footage.h"
 #include "egotrack/output/wording.h"
 #include "egotrack/people/timeline.h"
 #include "egotrack/study/study_erasures.h"
@@ -168,6 +169,7 @@ Notices notices_of(const Study& study, std::span<const Analysis> analyses) {
     note_sources(study, notices);
   }
   std::ranges::move(exclusion_notices(study), std::back_inserter(notices));
+  std::ranges::move(turn_notices(study), std::back_inserter(notices));
   note_videos(study, analyses, notices);
   note_gaze(study, notices);
   note_forgotten(study, notices);

@@ -3,6 +3,8 @@
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include "egotrack/media/photo_format.h"
+
 namespace egotrack {
 
 cv::Mat cut_out(const Picture& picture, const Box& box, cv::Size size, Outside outside) {
@@ -20,6 +22,11 @@ cv::Mat cut_out(const Picture& picture, const Box& box, cv::Size size, Outside o
                  outside == Outside::black ? cv::BORDER_CONSTANT : cv::BORDER_REPLICATE);
   if (fineness > 1) cv::resize(cut, cut, size, 0, 0, cv::INTER_AREA);
   return cut;
+}
+
+Picture turned_picture(const Picture& picture, int turn) {
+  constexpr int kExifOrientations[] = {1, 6, 3, 8};
+  return made_upright(picture, kExifOrientations[turn / 90]);
 }
 
 std::string encode_jpeg(const cv::Mat& bgr, int quality) {

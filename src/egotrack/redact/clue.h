@@ -18,8 +18,9 @@ enum class Part {
 struct Clue {
   Box box;  // It may reach outside the picture.
   Part part = Part::face;
-  float score = 0;   // The detector's.
-  float margin = 0;  // How far the score is above what such a clue needs. Under 0 it is a hint, which needs company.
+  float score = 0;      // The detector's.
+  float margin = 0;     // How far the score is above what such a clue needs. Under 0 it is a hint, which needs company.
+  bool turned = false;  // It was found in a view that is turned.
 
   bool sure() const { return score >= 0.88F || (score >= 0.6F && margin >= 0.3F); }
 };

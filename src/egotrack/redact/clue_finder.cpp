@@ -4,6 +4,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "egotrack/core/assignment.h"
+#include "egotrack/core/turns.h"
 #include "egotrack/media/pictures.h"
 #include "egotrack/models/detection_steps.h"
 #include "egotrack/models/face_networks.h"
@@ -16,6 +17,7 @@ using Border = View::Border;
 constexpr float kFaintestScore = 0.15F, kFaintestHint = -0.15F, kFaintestBody = 0.25F, kBodyScore = 0.4F;
 // In a video a face has many chances, and a mistake is held for many frames.
 constexpr float kVastInPhoto = 0, kVastInVideo = 0.75F, kVastInDisc = 0.88F;
+constexpr float kTurnedBundledScore = 0.75F;
 constexpr int kBorder = 32;
 
 // A needless mask costs little if it is small, so small faces need the least. Faces that are large in a view are seen
@@ -39,10 +41,11 @@ bool is_disc(const cv::Mat& bgr) {
   return black_corners >= 3;
 }
 
-void add_face(const Box& box, float score, float needed, const Picture& picture, std::vector<Clue>& faces) {
+void add_face(const Box& box, float score, float needed, const Picture& picture, std::vector<Clue>& faces,
+              bool turned = false) {
   // What lies mostly in a mirrored border is the reflection of a face.
   if (score - needed >= kFaintestHint && share_in(box, picture.whole()) > 0.3)
-    faces.push_back({box, Part::face, score, score - needed});
+    faces.push_back({box, Part::face, score, score - needed, turned});
 }
 
 cv::Mat rendered(const Picture& picture, const View& view) {
@@ -116,7 +119,11 @@ ClueFinder::ClueFinder(const ModelSet& models, bool whole_bodies) : whole_bodies
 }
 
 std::vector<View> ClueFinder::photo_views(cv::Size size) const {
-  if (bundled_) return {{.long_side = bundled_->long_side()}, {.long_side = 256, .border = Border::mirrored}};
+  if (bundled_) {
+    std::vector<View> views{{.long_side = bundled_->long_side()}, {.long_side = 256, .border = Border::mirrored}};
+    for (const int turns : {1, 2, 3}) views.push_back({.long_side = bundled_->long_side(), .turns = turns});
+    return views;
+  }
   constexpr int kMiddleSide = 640;
   const int own_side = std::max(size.width, size.height);
   std::vector<View> views{{.long_side = std::max(own_side, std::min(2 * own_side, 800))},
@@ -175,24 +182,19 @@ void ClueFinder::add_faces(const Picture& picture, const View& view, float vast_
   // In a video, another view soon sees a small face better than these smallest ones do.
   const double least_side = border > 0 && view.period_s > 0 ? 24 : 0;
   for (const Detection& face : scan(shown)) {
-    Box box = face.box;
-    if (box.side() < least_side) continue;
-    cv::Size size = shown.size();
-    for (int turn = 0; turn < view.turns; ++turn) {
-      box = {box.top, size.width - box.right(), box.height, box.width};
-      std::swap(size.width, size.height);
-    }
+    if (face.box.side() < least_side) continue;
+    Box box = turned_box(face.box, shown.cols, shown.rows, (360 - 90 * view.turns) % 360);
     const double x = 1.0 * picture.full_size.width / upright.cols, y = 1.0 * picture.full_size.height / upright.rows;
     box = {(box.left - border) * x, (box.top - border) * y, box.width * x, box.height * y};
     const float needed =
-        bundled_ ? FaceDetector::kWeakestScore
+        bundled_ ? (view.turns > 0 ? kTurnedBundledScore : FaceDetector::kWeakestScore)
                  : needed_score(box.side() / picture.whole().side(), face.box.side(), view.turns > 0, vast_score);
     // A person beside their mirror image can pass for one vast face.
     const auto is_inside = [&](const Clue& other) {
       return other.sure() && share_in(other.box, box) > 0.5 && box.side() > 2 * other.box.side();
     };
     if (view.border != Border::mirrored || std::ranges::none_of(faces, is_inside))
-      add_face(box, face.score, needed, picture, faces);
+      add_face(box, face.score, needed, picture, faces, view.turns > 0);
   }
 }
 
@@ -224,9 +226,13 @@ std::vector<Clue> ClueFinder::search_photo(const Picture& picture) const {
   std::vector<Clue> faces;
   // Reducing a photo of many megapixels for each small view would cost more than the view.
   const Picture reduced{shrunk(picture.bgr, 640), picture.full_size};
-  for (const View& view : photo_views(picture.full_size))
+  for (const View& view : photo_views(picture.full_size)) {
+    // Each view costs the bundled detector as much as the first.
+    const auto shows_way_up = [](const Clue& face) { return face.score >= 0.9F; };
+    if (bundled_ && view.turns > 0 && std::ranges::any_of(faces, shows_way_up)) break;
     add_faces(view.long_side <= 640 ? reduced : picture, view, is_disc(reduced.bgr) ? kVastInDisc : kVastInPhoto,
               faces);
+  }
   const std::vector<Detection> bodies = bodies_ ? likely(bodies_->detect(reduced), reduced) : std::vector<Detection>();
   for (const Detection& body : bodies) look_at_head(picture, body.box, faces);
   return combined(std::move(faces), bodies);

@@ -8,6 +8,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "egotrack/core/errors.h"
+#include "egotrack/media/pictures.h"
 #include "egotrack/media/video_source.h"
 #include "egotrack/media/whole_photo.h"
 #include "egotrack/motion/camera_motion.h"
@@ -79,8 +80,10 @@ void survey_stills(const Recording& recording, const ClueFinder& finder, std::sp
     Moment& photo = photos[frame];
     attempt(photo, [&] {
       // The very pixels that will be copied, so that a mask cannot land on a picture that is turned another way.
-      const Picture picture = lapse ? lapse->read(frame, std::numeric_limits<int>::max())
-                                    : read_whole_photo(recording.folder / recording.frames[frame].file).picture();
+      const Frame& taken = recording.frames[frame];
+      const Picture picture =
+          lapse ? lapse->read(frame, std::numeric_limits<int>::max())
+                : turned_picture(read_whole_photo(recording.folder / taken.file).picture(), taken.turn);
       photo.size = picture.full_size;
       photo.still = true;
       photo.clues = finder.search_photo(picture);

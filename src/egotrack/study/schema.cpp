@@ -242,6 +242,7 @@ CREATE TABLE codes (frame INTEGER PRIMARY KEY REFERENCES frames ON DELETE CASCAD
 // What is known of cameras.
 constexpr const char* kFormat3 = R"sql(
 ALTER TABLE frames ADD turn INTEGER NOT NULL DEFAULT 0 /* Degrees clockwise, after any that its file states. */;
+ALTER TABLE frames ADD found_turn INTEGER /* If it equals the turn, that was found from the pictures. */;
 ALTER TABLE recordings ADD camera TEXT NOT NULL DEFAULT '';
 ALTER TABLE recordings ADD utc_offset_s REAL;
 ALTER TABLE recordings ADD given_zone TEXT NOT NULL DEFAULT '';
