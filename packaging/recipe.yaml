@@ -14,10 +14,12 @@ build:
     env:
       HATCH_BUILD_NO_HOOKS: "1"  # The hook is what puts the program and its libraries in a wheel.
     content: |
-      packaging/compile "$PREFIX" build all $CMAKE_ARGS -DCMAKE_INSTALL_PREFIX="$PREFIX" -DPython_EXECUTABLE="$PYTHON"
+      packaging/compile "$PREFIX" build all $CMAKE_ARGS -DCMAKE_INSTALL_PREFIX="$PREFIX" -DPython_EXECUTABLE="$PYTHON" \
+        -DEGOTRACK_LIB_FROM_MODULE=../../..
       "$PYTHON" -m pip install --no-deps --no-build-isolation .
       rm "$PREFIX/bin/egotrack"  # The wheel's launcher, in whose place the program itself goes.
       cmake --install build --strip
+      cmake --install build --strip --component python
       mkdir -p "$SP_DIR/egotrack/_prefix/bin"
       ln -s ../../../../../../bin/egotrack "$SP_DIR/egotrack/_prefix/bin/egotrack"
       "$PYTHON" packaging/notices.py "$PREFIX/share/doc/egotrack"

@@ -6,6 +6,7 @@ nanobind_add_module(_native STABLE_ABI NB_SUPPRESS_WARNINGS native.cpp)  # One f
 target_link_libraries(_native PRIVATE egotrack::egotrack)
 set_target_properties(nanobind-static-abi3 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)  # It is not ours to lint.
 
-find_libraries_in(_native . ../../..)
+set(EGOTRACK_LIB_FROM_MODULE _prefix/lib CACHE STRING "The way from the Python package to libegotrack")
+find_libraries_in(_native ${EGOTRACK_LIB_FROM_MODULE})
 install(TARGETS _native DESTINATION lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/site-packages/egotrack
-  COMPONENT python)
+  COMPONENT python EXCLUDE_FROM_ALL)
