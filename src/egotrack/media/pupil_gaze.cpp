@@ -52,23 +52,6 @@ std::vector<GazeSample> read_samples(const Folder& folder, const fs::path& file,
   return std::move(samples);
 }
 
-std::vector<GazeSample> read_all_samples(const Folder& folder, const PictureShape& picture) {
-  std::vector<GazeSample> all;
-  std::vector<std::pair<Nanoseconds, Nanoseconds>> covered;
-  for (const fs::path& file : folder.gaze_files()) {
-    const std::vector<GazeSample> samples = read_samples(folder, file, picture);
-    if (samples.empty()) continue;
-    const std::ptrdiff_t before = std::ssize(all);
-    std::ranges::copy_if(samples, std::back_inserter(all), [&](const GazeSample& sample) {
-      return std::ranges::none_of(covered,
-                                  [&](auto span) { return span.first <= sample.time && sample.time <= span.second; });
-    });
-    std::ranges::inplace_merge(all, all.begin() + before, {}, &GazeSample::time);
-    covered.emplace_back(samples.front().time, samples.back().time);
-  }
-  return all;
-}
-
 Nanoseconds median_interval(std::span<const Nanoseconds> times) {
   if (times.size() < 2) return 0;
   std::vector<Nanoseconds> steps(times.size() - 1);
@@ -94,6 +77,23 @@ std::string doubt_about(const Gaze& gaze, const fs::path& file) {
 
 }  // namespace
 
+std::vector<GazeSample> read_gaze_samples(const Folder& folder, const PictureShape& picture) {
+  std::vector<GazeSample> all;
+  std::vector<std::pair<Nanoseconds, Nanoseconds>> covered;
+  for (const fs::path& file : folder.gaze_files()) {
+    const std::vector<GazeSample> samples = read_samples(folder, file, picture);
+    if (samples.empty()) continue;
+    const std::ptrdiff_t before = std::ssize(all);
+    std::ranges::copy_if(samples, std::back_inserter(all), [&](const GazeSample& sample) {
+      return std::ranges::none_of(covered,
+                                  [&](auto span) { return span.first <= sample.time && sample.time <= span.second; });
+    });
+    std::ranges::inplace_merge(all, all.begin() + before, {}, &GazeSample::time);
+    covered.emplace_back(samples.front().time, samples.back().time);
+  }
+  return all;
+}
+
 Gaze gaze_by_frame(std::span<const GazeSample> samples, std::span<const Nanoseconds> frame_times) {
   Gaze gaze(frame_times.size());
   if (frame_times.empty() || samples.size() < 2) return gaze;
@@ -114,7 +114,7 @@ Gaze gaze_by_frame(std::span<const GazeSample> samples, std::span<const Nanoseco
 
 FoundGaze read_gaze(const Folder& folder, const Recording& recording) try {
   const std::vector<GazeSample> samples =
-      read_all_samples(folder, video_shape(folder.path() / recording.frames.front().file));
+      read_gaze_samples(folder, video_shape(folder.path() / recording.frames.front().file));
   Gaze gaze(recording.frames.size());
   for (const auto& [file, frames] : parts_of(recording)) {
     std::vector<Nanoseconds> times = read_frame_times(folder, file);

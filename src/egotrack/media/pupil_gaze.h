@@ -1,11 +1,11 @@
 #pragma once
 
-#include <opencv2/core/types.hpp>
 #include <span>
 #include <string>
 
 #include "egotrack/core/gaze.h"
 #include "egotrack/core/recording.h"
+#include "egotrack/media/picture_shape.h"
 #include "egotrack/media/pupil_folder.h"
 
 namespace egotrack::pupil {
@@ -14,6 +14,9 @@ namespace egotrack::pupil {
 inline constexpr Nanoseconds kLongestSample = 50'000'000;
 // Where the scene camera dropped frames, a picture says nothing of gaze that is further from it than this.
 inline constexpr Nanoseconds kFurthestFromFrame = 250'000'000;
+
+// Those of the folder's gaze_files(), in time order and in shares of the picture. Throws Error.
+std::vector<GazeSample> read_gaze_samples(const Folder& folder, const PictureShape& picture);
 
 // Gives each valid sample to the frame that is nearest in time. Both are in time order, and the samples in shares of
 // the picture. The video reaches half its usual interval beyond its first and last frame.
