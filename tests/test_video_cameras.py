@@ -139,7 +139,7 @@ def test_an_exclusion_counts_from_the_chapter_that_is_named(egotrack, card, card
         study = shutil.copytree(card_study, tmp_path / str(number))
         said = egotrack("exclude", study, *words).stdout
         assert withdrawn(study) == list(frames), words
-        assert ("other chapters" in said) == (number < 2)
+        assert ("one file of the recording" in said) == (number < 2)
 
 
 def test_a_range_on_the_clock_reaches_chapters_that_no_study_has_seen(egotrack, card, tmp_path):
@@ -268,7 +268,7 @@ def test_cores_gaze_gives_the_time_on_each_person(egotrack, core_study, page):
     assert len(rows(core_study, "people")) == 2
     assert_gaze_is_right(egotrack, core_study)
     assert "Looked at" in egotrack("people", core_study).stdout
-    page.open(core_study / "report.html", "#person/1")
+    page.open(core_study / "report.html", "person/1")
     assert "At their face" in page.text()
 
 

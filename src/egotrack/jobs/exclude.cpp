@@ -5,11 +5,13 @@
 #include <map>
 
 #include "egotrack/core/errors.h"
+#include "egotrack/core/video_parts.h"
 #include "egotrack/jobs/erase.h"
 #include "egotrack/jobs/exclusion_rules.h"
 #include "egotrack/jobs/follow_words.h"
 #include "egotrack/jobs/footage.h"
 #include "egotrack/jobs/link.h"
+#include "egotrack/media/video.h"
 #include "egotrack/study/study_erasures.h"
 
 namespace egotrack {
@@ -65,17 +67,22 @@ std::vector<Chosen> find_in_study(const Study& study, const fs::path& path) {
   return found;
 }
 
-// A video's times in the study rest on the interval that it was tracked with.
+// A video's times in the study rest on the settings that it was tracked with.
 void take_clock(const Study& study, Footage& video) {
   Recording& recording = video.recording;
+  const std::vector<FilePart> parts = parts_of(recording);
   for (const RecordingEntry& entry : study.recordings()) {
-    if (entry.source.filename() != video.source.filename()) continue;
+    if (!is_video(entry.source)) continue;
     const Footage known = study.footage(entry.id);
-    if (known.stamps.size() != video.stamps.size() || known.stamps.front().bytes != video.stamps.front().bytes)
-      continue;
-    recording.frames = known.recording.frames;
-    recording.medium = known.recording.medium;
-    if (entry.source == video.source) return;
+    for (const auto& [file, theirs] : parts_of(known.recording)) {
+      const auto part = std::ranges::find(parts, file, &FilePart::file);
+      if (part == parts.end() || part->frames.size() != theirs.size() ||
+          video.stamps[part->frames.begin].bytes != known.stamps[theirs.begin].bytes)
+        continue;
+      std::copy_n(&known.recording.frames[theirs.begin], theirs.size(), &recording.frames[part->frames.begin]);
+      recording.medium = known.recording.medium;
+    }
+    if (entry.source == video.source && known.stamps.size() == video.stamps.size()) return;
   }
 }
 
@@ -84,19 +91,32 @@ std::vector<Chosen> find_on_disk(const fs::path& path, const std::optional<Study
   for (Footage& footage : scan_footage(path)) {
     if (study && footage.recording.medium != Medium::photos) take_clock(*study, footage);
     Chosen& chosen = found.emplace_back(std::move(footage));
-    for (int frame = 0; frame < std::ssize(chosen.footage.stamps); ++frame) chosen.frames.push_back(frame);
+    // One chapter leads to its whole recording.
+    for (int frame = 0; const Frame& one : chosen.footage.recording.frames) {
+      if (!is_video(path) || one.file == path.filename()) chosen.frames.push_back(frame);
+      ++frame;
+    }
   }
   return found;
 }
 
-void add_video(const ExcludeRequest& request, const Footage& video, std::vector<Exclusion>& rules) {
-  Exclusion& rule = rules.emplace_back(whole_file_at(video, 0));
-  if (!request.from.empty()) rule.from_s = parse_moment(request.from, "--from");
-  if (!request.to.empty()) rule.to_s = parse_moment(request.to, "--to");
-  if (!frames_under({&rule, 1}, video).empty()) return;
-  const auto& frames = video.recording.frames;
+// The times count from the first frame that was chosen. Only a range with an end runs on into chapters that were not.
+void add_video(const ExcludeRequest& request, const Chosen& chosen, std::vector<Exclusion>& rules) {
+  const Footage& video = chosen.footage;
+  const std::vector<Frame>& frames = video.recording.frames;
+  const int first = chosen.frames.front(), last = request.to.empty() ? chosen.frames.back() : frames.size() - 1;
+  const std::size_t before = rules.size();
+  for (const auto& [file, own] : parts_of(video.recording)) {
+    if (own.begin < first || own.begin > last) continue;
+    const double start_s = frames[own.begin].time_s - frames[first].time_s;
+    Exclusion rule = whole_file_at(video, own.begin);
+    if (!request.from.empty()) rule.from_s = std::max(parse_moment(request.from, "--from") - start_s, 0.0);
+    if (!request.to.empty()) rule.to_s = parse_moment(request.to, "--to") - start_s;
+    if (!frames_under({&rule, 1}, video).empty()) rules.push_back(rule);
+  }
+  if (rules.size() > before) return;
   throw UsageError(std::format("{} lasts {}, and has no frame in that range. Count --from and --to from its start.",
-                               rule.file_name, moment_text(frames.back().time_s - frames.front().time_s)));
+                               frames[first].file, moment_text(frames[last].time_s - frames[first].time_s)));
 }
 
 // A range is turned into the files that lie in it now, so that it cannot reach the next card at the same place.
@@ -107,18 +127,20 @@ void add_files(const ExcludeRequest& request, Chosen chosen, std::vector<Exclusi
     const std::vector<int> in_range = frames_under({&range, 1}, chosen.footage);
     std::erase_if(chosen.frames, [&](int frame) { return !std::ranges::binary_search(in_range, frame); });
   }
-  for (int before = -1; const int frame : chosen.frames) {
-    const bool goes_on = recording.medium != Medium::photos && before >= 0 && frame == before + 1;
-    if (!goes_on) rules.push_back(whole_file_at(chosen.footage, frame));
-    if (recording.medium != Medium::photos) {
-      rules.back().to_s = recording.frames[frame].time_s - recording.frames.front().time_s;
+  for (const auto& [file, own] : parts_of(recording)) {
+    const auto end = std::ranges::lower_bound(chosen.frames, own.end);
+    for (auto begin = std::ranges::lower_bound(chosen.frames, own.begin), frame = begin; frame != end; ++frame) {
+      const bool goes_on = frame != begin && *frame == frame[-1] + 1;
+      if (!goes_on) rules.push_back(whole_file_at(chosen.footage, *frame));
+      if (recording.medium == Medium::photos) continue;
+      rules.back().to_s = recording.frames[*frame].time_s - recording.frames[own.begin].time_s;
       if (!goes_on) rules.back().from_s = rules.back().to_s;
     }
-    before = frame;
   }
 }
 
-std::vector<Exclusion> rules_of(const ExcludeRequest& request, const std::optional<Study>& study) {
+std::vector<Exclusion> rules_of(const ExcludeRequest& request, const std::optional<Study>& study,
+                                std::vector<std::string>& notices) {
   if (request.paths.empty()) return {clock_range(request.from, request.to)};
   std::vector<Exclusion> rules;
   for (const fs::path& path : request.paths) {
@@ -129,7 +151,11 @@ std::vector<Exclusion> rules_of(const ExcludeRequest& request, const std::option
     for (Chosen& chosen : found) {
       const bool video_named =
           chosen.footage.recording.medium != Medium::photos && found.size() == 1 && !fs::is_directory(path);
-      video_named ? add_video(request, chosen.footage, rules) : add_files(request, std::move(chosen), rules);
+      if (video_named && request.to.empty() && chosen.frames.size() < chosen.footage.stamps.size()) {
+        notices.push_back(std::format("{} is one file of the recording {}, whose others this does not withdraw.",
+                                      path.string(), chosen.footage.recording.name));
+      }
+      video_named ? add_video(request, chosen, rules) : add_files(request, std::move(chosen), rules);
     }
     if (rules.size() == before) {
       throw UsageError(std::format("Nothing in {} was taken from {} to {}. Check the times.", path.string(),
@@ -172,7 +198,8 @@ ExcludeSummary summarise(const Study& study) {
 }
 
 ExcludeSummary withdraw(const ExcludeRequest& request, std::optional<Study>& study) {
-  const std::vector<Exclusion> rules = rules_of(request, study);
+  std::vector<std::string> notices;
+  const std::vector<Exclusion> rules = rules_of(request, study, notices);
   const bool is_new = !study;
   if (is_new) study.emplace(Study::open_to_write(request.study));
   save_exclusions(*study, rules);
@@ -184,6 +211,7 @@ ExcludeSummary withdraw(const ExcludeRequest& request, std::optional<Study>& stu
   }
 
   ExcludeSummary summary = summarise(*study);
+  std::ranges::move(notices, std::back_inserter(summary.notices));
   const auto is_reached = [&](const RecordingEntry& entry) {
     return !frames_under(rules, study->footage(entry.id)).empty();
   };

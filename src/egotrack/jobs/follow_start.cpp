@@ -117,13 +117,16 @@ struct Search {
 
 int frame_at(const FollowRequest& request, const Recording& recording) {
   const std::vector<Frame>& frames = recording.frames;
-  const double length_s = frames.back().time_s - frames.front().time_s, at_s = request.at_s.value_or(0);
-  const double last_frame_s = length_s / std::max<int>(frames.size() - 1, 1);
+  // The moment counts from the chapter that was named.
+  const auto named = std::ranges::find(frames, request.video.filename().string(), &Frame::file);
+  const auto first = named == frames.end() ? frames.begin() : named;
+  const double length_s = frames.back().time_s - first->time_s, at_s = request.at_s.value_or(0);
+  const double last_frame_s = length_s / std::max<int>(frames.end() - first - 1, 1);
   if (!(at_s >= 0 && at_s <= length_s + 1.5 * last_frame_s)) {
     throw UsageError(std::format("--at {} is past the end of {}, which lasts {}. Give a time from its start.",
                                  moment_text(at_s), request.video.string(), moment_text(length_s + last_frame_s)));
   }
-  const auto distance_s = [&](const Frame& frame) { return std::abs(frame.time_s - frames.front().time_s - at_s); };
+  const auto distance_s = [&](const Frame& frame) { return std::abs(frame.time_s - first->time_s - at_s); };
   return std::ranges::min_element(frames, {}, distance_s) - frames.begin();
 }
 

@@ -7,6 +7,7 @@
 #include <format>
 
 #include "egotrack/core/errors.h"
+#include "egotrack/core/video_parts.h"
 #include "egotrack/jobs/erase.h"
 #include "egotrack/jobs/exclusion_rules.h"
 #include "egotrack/jobs/footage.h"
@@ -27,8 +28,6 @@ std::vector<Person> persons_called(const std::string& word, std::span<const Pers
   return !numbered.empty() ? numbered : !named.empty() ? named : nearly_named;
 }
 
-int count_files(const Recording& recording) { return recording.medium == Medium::photos ? recording.frames.size() : 1; }
-
 // Whether two files were taken at one moment. Nothing unless both tell when.
 std::optional<bool> taken_together(const Frame& a, const Frame& b) {
   constexpr double kZoneStepS = 900, kSameS = 1e-3;
@@ -40,6 +39,11 @@ std::optional<bool> taken_together(const Frame& a, const Frame& b) {
   if (both(TimeSource::video, TimeSource::elapsed))
     return std::abs(std::remainder(a.time_s - b.time_s, kZoneStepS)) < kSameS;
   return std::nullopt;
+}
+
+// Its files alone do not tell the times that the study has, so their names and sizes must do.
+bool is_retimed_video(const Recording& known) {
+  return known.medium != Medium::photos && (!known.camera.empty() || known.given.clock_offset_s);
 }
 
 KeptFaces faces_of(std::span<const Person> persons, const Analysis& analysis, int recording) {
@@ -103,8 +107,9 @@ StudyFacts::StudyFacts(const fs::path& folder, std::span<const std::string> keep
 
   for (int recording = 0; const RecordingId id : study.tracked_recordings()) {
     const Footage& footage = footage_.emplace_back(study.footage(id));
-    for (int frame = 0; frame < count_files(footage.recording); ++frame) {
-      const fs::path file = footage.recording.folder / footage.recording.frames[frame].file;
+    for (const auto& [name, frames] : parts_of(footage.recording)) {
+      const fs::path file = footage.recording.folder / name;
+      const int frame = frames.begin;
       by_path_.emplace(file, Origin{recording, frame});
       by_name_and_size_.emplace(std::pair(file.filename(), footage.stamps[frame].bytes), Origin{recording, frame});
     }
@@ -123,7 +128,7 @@ std::optional<StudyFacts::Origin> StudyFacts::find(const Recording& recording, i
     const Origin at = entry->second;
     const Footage& footage = footage_[at.recording];
     const Frame& known = footage.recording.frames[at.frame];
-    if (!taken_together(known, recording.frames[frame]).value_or(footage.stamps[at.frame] == stamp)) continue;
+    if (!is_retimed_video(footage.recording) && !taken_together(known, recording.frames[frame]).value_or(footage.stamps[at.frame] == stamp)) continue;
     anywhere.push_back(at);
     if (footage.recording.folder / known.file == file) here.push_back(at);
   }
@@ -143,7 +148,7 @@ bool StudyFacts::is_withdrawn_and_edited(const Recording& recording, int frame) 
     const auto [known, known_first] = entry->second;
     const std::vector<Frame>& frames = footage_[known].recording.frames;
     const int same = known_first + frame - first;
-    if (same < std::ssize(frames) && is_withdrawn({known, same}) &&
+    if (same < std::ssize(frames) && frames[same].file == frames[known_first].file && is_withdrawn({known, same}) &&
         taken_together(frames[known_first], start).value_or(true))
       return true;
   }
@@ -152,19 +157,30 @@ bool StudyFacts::is_withdrawn_and_edited(const Recording& recording, int frame) 
 
 int StudyFacts::count_known(const Recording& recording) const {
   int known = 0;
-  for (int frame = 0; frame < count_files(recording); ++frame) known += find(recording, frame).has_value();
+  for (const FilePart& part : parts_of(recording)) known += find(recording, part.frames.begin).has_value();
   return known;
 }
 
 bool StudyFacts::has_footage_at(const fs::path& file) const { return by_path_.contains(resolved(file)); }
 
-Recording StudyFacts::on_its_clock(Recording video) const {
+// The last is kept, as each of its chapters will be asked about in turn.
+const Recording& StudyFacts::whole_recording_of(const Recording& video) {
+  const std::string& file = video.frames.front().file;
+  if (last_whole_.folder != video.folder || std::ranges::count(last_whole_.frames, file, &Frame::file) == 0)
+    last_whole_ = on_wearers_clock(read_card(video.folder / file).videos.front().read(), {});
+  return last_whole_;
+}
+
+Recording StudyFacts::on_its_clock(Recording video) {
   const std::optional<Origin> at = find(video, 0);
-  if (!at) return video;
-  const Recording& known = footage_[at->recording].recording;
-  if (known.frames.size() != video.frames.size()) return video;
-  video.medium = known.medium;
-  for (std::size_t i = 0; i < video.frames.size(); ++i) video.frames[i].time_s = known.frames[i].time_s;
+  if (!at && exclusions_.empty()) return video;
+  const Recording& whole = at ? footage_[at->recording].recording : whole_recording_of(video);
+  for (const auto& [file, frames] : parts_of(whole)) {
+    if (file != video.frames.front().file || frames.size() != std::ssize(video.frames)) continue;
+    video.frames.assign(whole.frames.begin() + frames.begin, whole.frames.begin() + frames.end);
+    video.medium = whole.medium;
+    video.dated = whole.dated;
+  }
   return video;
 }
 

@@ -25,8 +25,8 @@ class StudyFacts {
   // How many of the recording's files it knows.
   int count_known(const Recording& recording) const;
   bool has_footage_at(const std::filesystem::path& file) const;
-  // A video that it knows is timed as it was tracked, as with --interval.
-  Recording on_its_clock(Recording video) const;
+  // A video file that it knows is timed and turned as it was tracked, and any other is timed as it would be.
+  Recording on_its_clock(Recording video);
   // Whether a range on the clock may be meant for a recording that it cannot reach.
   bool cannot_place(const Recording& recording) const;
   // The paths, less their extensions, of the excluded photos that have since been deleted.
@@ -43,12 +43,13 @@ class StudyFacts {
   const std::optional<ModelSet>& models() const { return models_; }
 
  private:
-  // A photo, or a video's first frame.
+  // A photo, or the first frame of a video file.
   struct Origin {
     int recording = 0, frame = 0;
   };
 
   std::optional<Origin> find(const Recording& recording, int frame) const;
+  const Recording& whole_recording_of(const Recording& video);
   bool is_withdrawn(Origin at) const;
   bool is_withdrawn_and_edited(const Recording& recording, int frame) const;
   // For each frame.
@@ -62,6 +63,7 @@ class StudyFacts {
   std::vector<KeptPeople> kept_faces_;                    // By recording.
   std::multimap<std::filesystem::path, Origin> by_path_;  // One card after another may have lain there.
   std::multimap<std::pair<std::string, std::int64_t>, Origin> by_name_and_size_;
+  Recording last_whole_;
 };
 
 }  // namespace egotrack::redaction

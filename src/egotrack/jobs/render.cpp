@@ -7,6 +7,7 @@
 #include "egotrack/core/errors.h"
 #include "egotrack/core/video_parts.h"
 #include "egotrack/media/frame_source.h"
+#include "egotrack/media/video.h"
 #include "egotrack/output/render_overlay.h"
 #include "egotrack/output/wording.h"
 #include "egotrack/study/study.h"
@@ -32,15 +33,37 @@ bool same_file(const fs::path& a, const fs::path& b) {
          fs::equivalent(a, b, absent);
 }
 
-RecordingId chosen_recording(const std::vector<RecordingEntry>& entries, const RenderRequest& request) {
+// Where a recording lies: its folder or its one photo, or each file of its video.
+std::vector<fs::path> whereabouts_of(const Study& study, const RecordingEntry& entry) {
+  if (!is_video(entry.source)) return {entry.source};
+  const Recording recording = study.footage(entry.id).recording;
+  std::vector<fs::path> files;
+  for (const FilePart& part : parts_of(recording)) files.push_back(recording.folder / part.file);
+  return files;
+}
+
+bool lies_at(const Study& study, const RecordingEntry& entry, const fs::path& path) {
+  return std::ranges::any_of(whereabouts_of(study, entry), [&](const fs::path& place) { return same_file(path, place); });
+}
+
+RecordingId chosen_recording(const Study& study, const RenderRequest& request) {
+  const std::vector<RecordingEntry> entries = study.recordings();
   if (request.recording.empty() && entries.size() == 1) return entries[0].id;
-  const auto by_path = [&](const RecordingEntry& entry) { return same_file(request.recording, entry.source); };
+  const auto by_path = [&](const RecordingEntry& entry) { return lies_at(study, entry, request.recording); };
   const auto by_name = [&](const RecordingEntry& entry) { return entry.name == request.recording; };
-  const auto by_file = [&](const RecordingEntry& entry) { return entry.source.filename() == request.recording; };
+  const auto by_file = [&](const RecordingEntry& entry) {
+    return std::ranges::any_of(whereabouts_of(study, entry),
+                               [&](const fs::path& place) { return place.filename() == request.recording; });
+  };
+  // An eye tracker's recording is known by its folder.
+  const auto by_folder = [&](const RecordingEntry& entry) {
+    return is_video(entry.source) && same_file(request.recording, entry.source.parent_path());
+  };
   if (!request.recording.empty()) {
     if (const auto entry = std::ranges::find_if(entries, by_path); entry != entries.end()) return entry->id;
     if (const auto entry = std::ranges::find_if(entries, by_name); entry != entries.end()) return entry->id;
     if (std::ranges::count_if(entries, by_file) == 1) return std::ranges::find_if(entries, by_file)->id;
+    if (std::ranges::count_if(entries, by_folder) == 1) return std::ranges::find_if(entries, by_folder)->id;
   }
   std::string names;
   for (const RecordingEntry& entry : entries) names += (names.empty() ? "" : ", ") + entry.name;
@@ -63,12 +86,11 @@ void mark(Scene& scene, const Person& person, const Track& track, ShownBoxes box
 
 Scene load_scene(const RenderRequest& request) {
   const Study study = Study::open_to_read(request.study);
-  const std::vector<RecordingEntry> entries = study.recordings();
-  for (const RecordingEntry& entry : entries)
-    if (same_file(request.output, entry.source))
+  for (const RecordingEntry& entry : study.recordings())
+    if (lies_at(study, entry, request.output))
       throw UsageError(std::format("{} is footage of the study, which is never overwritten. Give another name to -o.",
                                    request.output.string()));
-  const RecordingId id = chosen_recording(entries, request);
+  const RecordingId id = chosen_recording(study, request);
   const std::vector<RecordingId> tracked = study.tracked_recordings();
   const int index = std::ranges::find(tracked, id) - tracked.begin();
   Scene scene{.footage = study.footage(id)};
