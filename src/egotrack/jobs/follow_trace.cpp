@@ -9,6 +9,7 @@
 #include "egotrack/core/errors.h"
 #include "egotrack/core/whole_file.h"
 #include "egotrack/jobs/footage.h"
+#include "egotrack/media/video.h"
 #include "egotrack/output/csv_writer.h"
 
 namespace egotrack {
@@ -63,6 +64,7 @@ void check_trace(const FollowRequest& request) {
   if (file == resolved(request.video) || (!request.like.empty() && file == resolved(request.like))) {
     refuse("is an input, which is never written to");
   }
+  if (is_video(file)) refuse("is named as a video, such as another chapter");
   if (file.filename() == "study.db") refuse("is a study's database");
   fs::path folder = file.parent_path();
   while (!fs::exists(folder)) folder = folder.parent_path();

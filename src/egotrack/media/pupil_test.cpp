@@ -41,9 +41,9 @@ std::string packed(double number) {
 
 std::string packed(const std::string& word) { return static_cast<char>(0xa0 + word.size()) + word; }
 
-// The pupil that it was made from comes first, and has the same keys.
+// The pupil that it was made from comes first, and has the same keys. The eyes are known by their numbers.
 std::string gaze_record(double time_s, double confidence, double x, double y) {
-  const std::string message = '\x84' + packed("base_data") + "\x91\x82" + packed("timestamp") + packed(9.0) +
+  const std::string message = '\x85' + packed("eye_centers_3d") + "\x82\x00\x91\xd1\xff\x00\x01\xc7\x01\x0d\x92"s + packed("base_data") + "\x91\x82" + packed("timestamp") + packed(9.0) +
                               packed("norm_pos") + "\x92\x01\x01" + packed("norm_pos") + '\x92' + packed(x) + packed(y) +
                               packed("confidence") + packed(confidence) + packed("timestamp") + packed(time_s);
   return '\x92' + packed("gaze.3d.01.") + '\xc4' + static_cast<char>(message.size()) + message;
