@@ -8,6 +8,7 @@ import sqlite3
 import struct
 import subprocess
 
+import msgpack
 import numpy as np
 import pytest
 from PIL import Image
@@ -180,6 +181,18 @@ def export_core_gaze(folder):
     (folder / "exports" / "000" / "gaze_positions.csv").write_text(header + "".join(lines))
 
 
+def capture_folder(folder, clip):
+    """As Pupil Capture leaves it, with its samples out of order."""
+    core_folder(folder, clip, gaze=False)
+    with (folder / "gaze.pldata").open("wb") as file:
+        for t, x, y, valid in reversed(made_gaze()):
+            pupils = [{"timestamp": 0.0, "norm_pos": [0, 0], "id": -300}, msgpack.ExtType(13, b"\x80")]
+            gaze = {"eye_centers_3d": {0: [1.0] * 20, 1: None}, "confidence": int(valid), "timestamp": t - 1}
+            gaze |= {"base_data": pupils, "norm_pos": [x / WIDTH, 1 - y / HEIGHT]}
+            file.write(msgpack.packb(["gaze.3d.01.", msgpack.packb(gaze, use_single_float=t < 1)]))
+    return folder
+
+
 def nanoseconds(time_s):
     return START_NS + round(1e9 * time_s)
 
@@ -272,8 +285,8 @@ def test_cores_gaze_gives_the_time_on_each_person(egotrack, core_study, page):
     assert "At their face" in page.text()
 
 
-@pytest.mark.parametrize("make", [cloud_folder, phone_folder])
-def test_neons_gaze_gives_the_same(egotrack, clip, tmp_path, make):
+@pytest.mark.parametrize("make", [capture_folder, cloud_folder, phone_folder])
+def test_every_other_kind_of_gaze_gives_the_same(egotrack, clip, tmp_path, make):
     assert not any("gaze" in notice for notice in egotrack.json("track", make(tmp_path / "walk", clip), "-o", tmp_path / "study")["notices"])
     assert_gaze_is_right(egotrack, tmp_path / "study", between_parts=make is phone_folder)
 
