@@ -132,9 +132,8 @@ std::vector<Nanoseconds> read_frame_times(const Folder& folder, const std::strin
                             (folder.path() / scene_video).string()));
   }
   const std::string kind = lower_case(file.extension().string());
-  std::vector<Nanoseconds> times = kind == ".csv"   ? parse_time_table(TextTable(file, 1), file)
-                                   : kind == ".npy" ? parse_npy_times(read_side_file(file), file)
-                                                    : parse_raw_times(read_side_file(file), file);
+  const auto parse = kind == ".csv" ? parse_time_table : kind == ".npy" ? parse_npy_times : parse_raw_times;
+  std::vector<Nanoseconds> times = parse(read_side_file(file), file);
   if (times.empty()) throw Error(std::format("{}: holds no timestamp. Copy it again.", file.string()));
   for (std::size_t i = 1; i < times.size(); ++i) {
     if (times[i] < times[i - 1] - kLongestStepBack)

@@ -46,8 +46,8 @@ RecordingStart parse_info(std::string_view bytes, const std::filesystem::path& f
 std::vector<Nanoseconds> parse_npy_times(std::string_view bytes, const std::filesystem::path& file);
 // A .time file of Neon or Invisible.
 std::vector<Nanoseconds> parse_raw_times(std::string_view bytes, const std::filesystem::path& file);
-// world_timestamps.csv, from Pupil Cloud or Pupil Player. The table may have one column.
-std::vector<Nanoseconds> parse_time_table(const TextTable& table, const std::filesystem::path& file);
+// world_timestamps.csv, from Pupil Cloud or Pupil Player.
+std::vector<Nanoseconds> parse_time_table(std::string_view bytes, const std::filesystem::path& file);
 
 // Pupil Cloud's gaze.csv, or a Player's gaze_positions.csv. The table has at least kGazeColumns.
 inline constexpr int kGazeColumns = 3;

@@ -35,8 +35,9 @@ std::optional<Nanoseconds> time_in(const TextTable& table, std::string_view cell
   if (!in_seconds) {
     Nanoseconds exact = 0;
     const auto [stop, failure] = std::from_chars(cell.data(), cell.data() + cell.size(), exact);
-    if (failure == std::errc() && stop == cell.data() + cell.size() && from_seconds(exact / kNanosecondsPerS))
-      return exact;
+    const std::string_view rest = cell.substr(stop - cell.data());
+    const bool whole = failure == std::errc() && (rest.empty() || rest == ".0" || rest == ",0");
+    if (whole && from_seconds(exact / kNanosecondsPerS)) return exact;
   }
   const std::optional<double> number = table.number(cell);
   return number ? from_seconds(in_seconds ? *number : *number / kNanosecondsPerS) : std::nullopt;
@@ -66,12 +67,14 @@ void for_each_timed_row(const TextTable& table, const TimedHeader& header, const
 bool is_missing(std::string_view cell) {
   if (cell.size() > 3) return false;
   const std::string word = lower_case(std::string(cell));
-  return word.empty() || word == "na" || word == "nan";
+  return word.empty() || word == "na" || word == "n/a" || word == "nan";
 }
 
 }  // namespace
 
-std::vector<Nanoseconds> parse_time_table(const TextTable& table, const fs::path& file) {
+std::vector<Nanoseconds> parse_time_table(std::string_view bytes, const fs::path& file) {
+  // The times may stand alone, and then the spaces in their header separate nothing.
+  const TextTable table(file, bytes, bytes.find_first_of(",;\t|") == std::string_view::npos ? 1 : 2);
   std::vector<Nanoseconds> times;
   for_each_timed_row(table, find_timed_header(table, file), file,
                      [&](const TextRow& /*row*/, Nanoseconds time) { times.push_back(time); });

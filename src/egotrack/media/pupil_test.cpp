@@ -71,6 +71,12 @@ TEST(PupilFormats, CoresTableCountsFromTheBottomHoweverItWasSaved) {
   }
 }
 
+TEST(PupilFormats, FrameTimesMayHaveOtherColumnsOrNone) {
+  for (const char* text : {"section id,timestamp [ns]\na,1000000\na,2000000\n", "Walk 1\ntimestamp [ns]\n1000000\n2000000.0",
+                           "# timestamps [seconds];pts\n0,001;0\n0,002;65\n"})
+    EXPECT_EQ(parse_time_table(text, "world_timestamps.csv"), (std::vector{kMs, 2 * kMs})) << text;
+}
+
 TEST(PupilFormats, ARuinedTableIsRefusedWithItsCause) {
   for (const auto& [rows, cause] :
        {std::pair{"a,1.68E+18,1,2,1\na,1.68E+18,1,2,1\n", "lost their last digits (1.68E+18), as when a spreadsheet"},
