@@ -1,6 +1,7 @@
 #include <format>
 #include <memory>
 
+#include "camera_options.h"
 #include "command.h"
 #include "egotrack/jobs/follow.h"
 #include "egotrack/jobs/follow_words.h"
@@ -98,6 +99,7 @@ void add_follow(CLI::App& app) {
       ->type_name("SET");
   command.add_option("--trace", request.trace, "Write each frame's score, state and support vectors, as .csv or .json")
       ->type_name("FILE");
+  add_camera_options(command, request.camera);
   const auto add_switch = [&](const std::string& name, bool& on, const std::string& help) {
     command.add_flag_callback(name, [&on] { on = false; }, help)->group("EGOTRACKER'S THREE IDEAS");
   };

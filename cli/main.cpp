@@ -32,6 +32,7 @@ int run(int argc, char** argv) {
   CLI::App app("Who was there, when and for how long, from wearable-camera photos and video.", "egotrack");
   app.set_version_flag("--version", "egotrack " + std::string(egotrack::version()));
   app.require_subcommand(0, 1);
+  egotrack::cli::add_scan(app);
   egotrack::cli::add_track(app);
   egotrack::cli::add_render(app);
   egotrack::cli::add_follow(app);

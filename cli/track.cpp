@@ -4,6 +4,7 @@
 #include <memory>
 #include <ranges>
 
+#include "camera_options.h"
 #include "command.h"
 #include "egotrack/output/wording.h"
 #include "failed_files.h"
@@ -134,17 +135,13 @@ void add_track(CLI::App& app) {
       ->type_name("SET");
   add_choice(command, "--device", std::map<std::string, Device>{{"cpu", Device::cpu}, {"cuda", Device::cuda}},
              options->device, "cpu (default) or cuda: where deep matching and the networks run");
-  command
-      .add_option_function<std::string>(
-          "--interval", [options](const std::string& text) { options->interval_s = plain_number("--interval", text); },
-          "The videos are time-lapses, with this many seconds from frame to frame")
-      ->option_text("SECONDS");
   command.add_option("--detections", options->detections, "Take the faces from this MOT file, not from the detector")
       ->type_name("FILE");
   command
       .add_option("--trace", options->trace,
                   "Write tracklets, bags and confidences to a folder, or those of one recording to a .json file")
       ->type_name("PATH");
+  add_camera_options(command, options->camera);
   add_settings(command, options->settings);
   command.footer(
       "A study keeps its method, models and settings. Run the command again to resume, to add folders or new photos, "

@@ -266,22 +266,25 @@ def test_photos_are_never_counted_twice(egotrack, day, tmp_path):
     assert "twice" in egotrack.refusal("track", photos(day)[0], "-o", study, status=2)
 
 
-def test_a_copy_of_a_recording_is_pointed_out(egotrack, day, both_days, tmp_path):
+def test_a_copy_that_was_encoded_again_is_pointed_out(egotrack, day, both_days, tmp_path):
     study = shutil.copytree(both_days, tmp_path / "study")
     assert egotrack.json("track", "-o", study)["notices"] == []
     photos(day)[0].unlink()
+    for photo in photos(day):
+        Image.open(photo).copy().save(photo, quality=60)
     [notice] = egotrack.json("track", day.rename(tmp_path / "backup"), "-o", study)["notices"]
     assert notice.startswith("chat and backup cover the same 4 min")
     assert notice in (study / "report.html").read_text()
 
 
-def test_a_copy_of_an_undated_recording_is_pointed_out(egotrack, chat, tmp_path):
+def test_a_copy_of_an_undated_recording_is_skipped(egotrack, chat, tmp_path):
     for name, first in [("monday", 0), ("tuesday", 2), ("backup", 0)]:
         (tmp_path / name).mkdir()
         for photo, time_of_day in zip(photos(chat)[first:], ["120400", "120431"], strict=False):
             Image.open(photo).save(tmp_path / name / f"{time_of_day}.jpg")
-    [notice] = egotrack.json("track", "monday", "tuesday", "backup", "-o", "study", cwd=tmp_path)["notices"]
-    assert notice.startswith("monday and backup hold files of the same names")
+    summary = egotrack.json("track", "monday", "tuesday", "backup", "-o", "study", cwd=tmp_path)
+    assert list(work(summary)) == ["monday", "tuesday"]
+    assert summary["notices"][0].startswith(f"Skipped as copies: 2 files in {tmp_path / 'backup'}")
 
 
 # Settings and models

@@ -14,6 +14,8 @@
 #include <fstream>
 #include <utility>
 
+#include "egotrack/core/letter_case.h"
+
 namespace egotrack {
 namespace {
 
@@ -144,8 +146,8 @@ std::optional<int> TextRow::column(std::initializer_list<std::string_view> names
   std::vector<std::string> plain;
   for (const std::string& cell : cells) {
     std::string& name = plain.emplace_back();
-    for (const unsigned char letter : cell) {
-      if (std::isalnum(letter)) name += std::tolower(letter);
+    for (const unsigned char letter : lower_case(cell)) {
+      if (std::isalnum(letter)) name += letter;
     }
   }
   for (const std::string_view name : names) {

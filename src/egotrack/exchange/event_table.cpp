@@ -10,6 +10,8 @@
 
 #include "egotrack/core/text_table.h"
 
+#include "egotrack/core/letter_case.h"
+
 namespace egotrack {
 namespace {
 
@@ -53,11 +55,7 @@ class PhotoIndex {
   }
 
  private:
-  static std::string plain_name(const std::filesystem::path& path) {
-    std::string name = path.filename();
-    std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
-    return name;
-  }
+  static std::string plain_name(const std::filesystem::path& path) { return lower_case(path.filename()); }
 
   std::map<std::string, int> by_path_;
   std::map<std::string, std::vector<int>> by_name_;

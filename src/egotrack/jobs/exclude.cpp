@@ -9,9 +9,10 @@
 #include "egotrack/jobs/erase.h"
 #include "egotrack/jobs/exclusion_rules.h"
 #include "egotrack/jobs/follow_words.h"
-#include "egotrack/jobs/footage.h"
+#include "egotrack/jobs/intake.h"
 #include "egotrack/jobs/link.h"
 #include "egotrack/media/video.h"
+#include "egotrack/jobs/study_clocks.h"
 #include "egotrack/study/study_erasures.h"
 
 namespace egotrack {
@@ -86,9 +87,30 @@ void take_clock(const Study& study, Footage& video) {
   }
 }
 
+// Every file, copies too, on the clock that the study has for it.
+std::vector<Footage> footage_at(const fs::path& path, const std::optional<Study>& study) {
+  const Source source = read_source(path);
+  if (!source.card.unreadable.empty()) {
+    const auto& [file, cause] = source.card.unreadable.front();
+    throw Error(std::format("{}: {}", file, cause));
+  }
+  const std::vector<KnownFootage> known = study ? known_footage(*study) : std::vector<KnownFootage>{};
+  std::vector<const Footage*> footage(known.size());
+  std::ranges::transform(known, footage.begin(), [](const KnownFootage& one) { return &one.footage; });
+  const StudyClocks clocks(footage);
+
+  std::vector<Footage> all;
+  for (const PhotoStream& stream : sort_into_streams(photos_of(source.card), {}))
+    all.push_back({source.path, clocks.recording_of(source.card, stream.photos)});
+  for (const auto& [take, damage] : source.videos)
+    all.push_back({take.recording.folder / take.recording.frames.front().file, on_wearers_clock(take, {})});
+  for (Footage& one : all) one.stamps = stamps_of(one.recording);
+  return all;
+}
+
 std::vector<Chosen> find_on_disk(const fs::path& path, const std::optional<Study>& study) {
   std::vector<Chosen> found;
-  for (Footage& footage : scan_footage(path)) {
+  for (Footage& footage : footage_at(path, study)) {
     if (study && footage.recording.medium != Medium::photos) take_clock(*study, footage);
     Chosen& chosen = found.emplace_back(std::move(footage));
     // One chapter leads to its whole recording.
@@ -176,7 +198,7 @@ void lift(Study& study, const ExcludeRequest& request) {
   for (const RecordingEntry& entry : study.recordings()) {
     const Footage footage = study.footage(entry.id);
     staying[entry.id] = frames_under(rules, footage);
-    if (staying[entry.id] == withdrawn_frames(study, entry.id) || find_again(footage)) continue;
+    if (staying[entry.id] == withdrawn_frames(study, entry.id) || !find_again(study, {&entry.id, 1}).empty()) continue;
     throw Error(std::format("This needs the footage of {}, which is no longer at {}. Put it back first.", entry.name,
                             entry.source.string()));
   }
@@ -193,7 +215,7 @@ ExcludeSummary summarise(const Study& study) {
     first = end;
   }
   for (const RecordingEntry& entry : study.recordings()) summary.frames += withdrawn_frames(study, entry.id).size();
-  summary.notices = exclusion_notices(study);
+  summary.notices = exclusion_notices(study, known_footage(study));
   return summary;
 }
 
@@ -249,17 +271,17 @@ void apply_exclusions(Study& study) {
   }
 }
 
-std::vector<std::string> exclusion_notices(const Study& study) {
+std::vector<std::string> exclusion_notices(const Study& study, std::span<const KnownFootage> known) {
   const std::vector<Exclusion> rules = exclusions_of(study);
   const auto has = [&](Exclusion::Kind kind) { return std::ranges::count(rules, kind, &Exclusion::kind) > 0; };
   std::vector<std::string> notices;
   if (!has(Exclusion::Kind::dated) && !has(Exclusion::Kind::daily)) return notices;
-  for (const RecordingEntry& entry : study.recordings()) {
-    const Recording recording = study.footage(entry.id).recording;
+  for (const auto& [id, footage] : known) {
+    const Recording& recording = footage.recording;
     if (recording.has_clock() && (recording.dated || !has(Exclusion::Kind::dated))) continue;
     notices.push_back(
         std::format("{} does not tell {}, so no range with one withdraws any of it. Name it to `egotrack exclude`.",
-                    entry.name, recording.has_clock() ? "its date" : "the time of day"));
+                    recording.name, recording.has_clock() ? "its date" : "the time of day"));
   }
   return notices;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "egotrack/core/progress.h"
+#include "egotrack/jobs/footage.h"
 #include "egotrack/media/frame_source.h"
 #include "egotrack/study/study.h"
 
@@ -44,6 +45,6 @@ void drop_withdrawn_sightings(Analysis& analysis);
 std::unique_ptr<FrameSource> open_permitted_frames(const Study& study, const Footage& footage);
 
 // Which recordings a range on the clock cannot reach.
-std::vector<std::string> exclusion_notices(const Study& study);
+std::vector<std::string> exclusion_notices(const Study& study, std::span<const KnownFootage> known);
 
 }  // namespace egotrack

@@ -10,6 +10,7 @@
 #include "egotrack/jobs/follow_observe.h"
 #include "egotrack/jobs/follow_start.h"
 #include "egotrack/jobs/follow_trace.h"
+#include "egotrack/jobs/intake.h"
 #include "egotrack/jobs/study_models.h"
 #include "egotrack/jobs/track_inputs.h"
 #include "egotrack/media/video.h"
@@ -36,12 +37,13 @@ void check(const FollowRequest& request) {
   check_trace(request);
 }
 
-Input scan(const FollowRequest& request) {
+std::vector<Source> read_followed_video(const FollowRequest& request) {
   std::vector<FailedFile> unreadable;
-  Input input = std::move(scan_inputs({.inputs = {request.video}, .study = request.study}, unreadable).front());
-  // `track` lists an unreadable video and goes on. Scanning it alone throws the cause.
-  if (!input.footage.recording.timed()) scan_video(request.video);
-  return input;
+  std::vector<Source> sources =
+      scan_inputs({.inputs = {request.video}, .study = request.study, .camera = request.camera}, unreadable);
+  // `track` lists an unreadable video and goes on. Reading it alone throws the cause.
+  if (sources.front().videos.empty() || !sources.front().videos.front().damage.empty()) read_video(request.video);
+  return sources;
 }
 
 // Other models would mean analysing the whole study again, which is not what `follow` was asked for.
@@ -74,11 +76,12 @@ std::vector<Sighting> sightings_of(std::span<const Followed> followed, bool face
 class FollowRun {
  public:
   FollowRun(const FollowRequest& request, const Progress& progress)
-      : request_(request), progress_(progress), inputs_{scan(request)} {
-    if (Study::exists(request.study)) open_study();
+      : request_(request), progress_(progress), sources_(read_followed_video(request)) {
+    Study::exists(request.study) ? open_study() : recognise({});
   }
 
   RecordingId id() const { return *input().id; }
+  const std::vector<std::string>& notices() const { return notices_; }
 
   FollowSummary follow() {
     const Recording& recording = input().footage.recording;
@@ -121,12 +124,24 @@ class FollowRun {
   }
 
  private:
-  const Input& input() const { return inputs_.front(); }
+  const Input& input() const { return input_; }
 
   void open_study() {
     study_.emplace(Study::open_to_write(request_.study));
     refuse_if_stripped(*study_, request_.study);
-    recognise_inputs(inputs_, *study_, false);
+    recognise(known_footage(*study_));
+  }
+
+  // In a copy of a video that the study has, the target is followed in the original.
+  void recognise(const std::vector<KnownFootage>& known) {
+    Intake intake = take_in(sources_, request_.camera, known);
+    notices_ = intake.notices;
+    if (intake.recordings.empty()) {
+      sources_ = {read_source(intake.copies.front().original)};
+      intake = take_in(sources_, request_.camera, known);
+    }
+    FoundFootage& found = intake.recordings.at(0);
+    input_ = {.footage = std::move(found.footage), .id = found.id};
   }
 
   cv::Size full_size_at(const FrameSource& video, int frame) const {
@@ -139,7 +154,10 @@ class FollowRun {
 
   // Takes the sightings from the study, if it has followed this very target in this very file.
   bool recall(FollowedTarget& target) const {
-    if (!input().id || study_->footage(id()).stamps != input().footage.stamps) return false;
+    if (!input().id) return false;
+    const Footage before = study_->footage(id());
+    if (before.stamps != input().footage.stamps || before.recording.frames != input().footage.recording.frames)
+      return false;
     for (FollowedTarget& known : targets_of(*study_, id())) {
       if (known.start.frame != target.start.frame || known.start.box() != target.start.box()) continue;
       target.sightings = std::move(known.sightings);
@@ -151,14 +169,16 @@ class FollowRun {
   void admit(const ModelSet& models) {
     if (!study_) open_study();
     if (!study_->models()) study_->save_models(models, false);
-    if (input().id) return study_->update_footage(id(), input().footage);
-    inputs_.front().id = study_->add_footage(input().footage);
-    set_targets_only(*study_, id(), true);
+    const bool is_new = !input().id;
+    save_input(*study_, input_);
+    if (is_new) set_targets_only(*study_, id(), true);
   }
 
   const FollowRequest& request_;
   const Progress& progress_;
-  std::vector<Input> inputs_;  // The one video.
+  std::vector<Source> sources_;  // The one video.
+  Input input_;
+  std::vector<std::string> notices_;
   std::optional<Study> study_;
 };
 
@@ -205,8 +225,10 @@ FollowSummary follow(const FollowRequest& request, const Progress& progress) {
     std::optional<FollowRun> run(std::in_place, request, progress);
     FollowSummary summary = run->follow();
     const RecordingId id = run->id();
+    const std::vector<std::string> notices = run->notices();
     run.reset();  // Which frees the study.
     summary.study = track({.study = request.study, .models = request.models, .only = id}, progress);
+    std::ranges::copy(notices, std::back_inserter(summary.study.notices));
     find_person(Study::open_to_read(request.study), id, summary);
     return summary;
   } catch (...) {

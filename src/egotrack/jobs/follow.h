@@ -17,6 +17,7 @@ struct FollowRequest {
   std::optional<double> at_s;  // From the video's start. By default a box is in the first frame, and a photo anywhere.
   std::string learner;         // One of learner_names(). Empty takes the best that the models allow.
   FollowOptions options;
+  CameraOptions camera;
   std::string models;           // As open_models() takes it. Empty keeps the study's set.
   std::filesystem::path trace;  // A CSV file, or a .json one.
 };

@@ -2,10 +2,11 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
+#include <string>
 #include <vector>
 
-#include "egotrack/core/failed_file.h"
-#include "egotrack/media/video.h"
+#include "egotrack/media/card.h"
 #include "egotrack/study/study.h"
 
 namespace egotrack {
@@ -15,20 +16,44 @@ std::filesystem::path resolved(const std::filesystem::path& path);
 
 bool lies_in(const std::filesystem::path& inner, const std::filesystem::path& outer);
 
-// The recordings at a path: a video, or a folder's photos and then each of its videos. A video that cannot be read is
-// one frame without a time, which is found damaged like a photo, so that it ends no batch and the report lists it.
-std::vector<Footage> scan_footage(const std::filesystem::path& path, const CameraSettings& clock = {},
-                                  std::vector<FailedFile>* unreadable = nullptr);
+// A video that cannot be read is one frame without a time, which is found damaged like a photo, so that it ends no
+// batch and the report lists it.
+struct ReadVideo {
+  Take take;
+  std::string damage;  // The cause, if so.
+};
 
-// For two scans of one place: whether it still holds that recording, and not another card's.
-bool same_recording(const Footage& before, const Footage& now);
-// For scans of two places: whether the second is where the first has gone.
-bool moved_recording(const Footage& before, const Footage& now);
+ReadVideo read_or_note_damage(const Card& card, const CardVideo& video);
 
-// The footage as it is now. Nothing if it is gone, is empty as an unplugged drive leaves it, or is another card's.
-std::optional<Footage> find_again(const Footage& before);
+// What lies at a path that the user named, as its files tell it.
+struct Source {
+  std::filesystem::path path;  // Resolved.
+  std::string name;            // Of the folder, or of the one photo.
+  Card card;
+  std::vector<FileStamp> stamps;  // For each of the card's files that is a photo.
+  std::vector<ReadVideo> videos;  // For each of the card's.
 
-// Whether a file lies in both.
-bool share_a_file(const Recording& a, const Recording& b);
+  const FileStamp& stamp_of(const CardFile& photo) const { return stamps[&photo - card.files.data()]; }
+};
+
+// Throws Error if there is no photo or video.
+Source read_source(const std::filesystem::path& path);
+
+// Each place once. What cannot be read is added to `unreadable`, unless that leaves nothing: then it throws Error.
+std::vector<Source> read_sources(std::span<const std::filesystem::path> paths, std::vector<FailedFile>& unreadable);
+
+// A recording that a study has.
+struct KnownFootage {
+  RecordingId id{};
+  Footage footage;
+};
+
+std::vector<KnownFootage> known_footage(const Study& study);
+
+// One for each frame, as the disk has them now.
+std::vector<FileStamp> stamps_of(const Recording& recording);
+
+// Whether its first file is no longer where it was: it has moved, its drive is unplugged, or another card is there.
+bool is_gone(const Footage& footage);
 
 }  // namespace egotrack

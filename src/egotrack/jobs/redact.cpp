@@ -13,7 +13,7 @@
 #include "egotrack/jobs/redact_keep.h"
 #include "egotrack/jobs/redact_study.h"
 #include "egotrack/jobs/redact_upright.h"
-#include "egotrack/media/photo_stream.h"
+#include "egotrack/media/pictures.h"
 #include "egotrack/media/video.h"
 #include "egotrack/media/whole_photo.h"
 #include "egotrack/models/model_store.h"
@@ -86,8 +86,8 @@ class Redactor {
   }
 
   RedactSummary run() {
-    for (const std::vector<std::string>& photos : files_.streams)
-      write_photos(decide(scan_photo_stream(PhotoFiles{.folder = files_.folder, .files = photos})));
+    summary_.failed = files_.card.unreadable;
+    for (const CardPhotos& photos : files_.streams()) write_photos(decide(clocks_.recording_of(files_.card, photos)));
     for (const std::string& video : files_.videos) {
       attempt(video, [&] {
         const Recording played = scan_video(files_.folder / video);
@@ -107,8 +107,8 @@ class Redactor {
     }
     named_faces_ = study_->known_faces();
     excluded_stems_ = study_->deleted_stems();
-    if (!files_.photos_beside.empty())
-      find_excluded(scan_photo_stream(PhotoFiles{.folder = files_.folder, .files = files_.photos_beside}));
+    clocks_ = study_->clocks();
+    for (const Card& photo : files_.photos_beside) find_excluded(clocks_.recording_of(photo, photos_of(photo)));
   }
 
   void read_portraits() {
@@ -196,6 +196,7 @@ class Redactor {
     const int boxes = boxes_.add_masks(name, {&job.recording.frames[frame], 1}, {&moment, 1}, {&masks, 1});
 
     WholePhoto photo = read_whole_photo(input, options_.location ? Location::keep : Location::drop);
+    photo.pixels = turned_picture({photo.pixels}, job.recording.frames[frame].turn).bgr;
     paint_masks(photo.pixels, masks, options_.style);
     make_folder_of(output);
     const bool same_colours = write_whole_photo(output, photo);
@@ -353,6 +354,7 @@ class Redactor {
   ModelSet models_;
   ClueFinder finder_;
   std::optional<StudyFacts> study_;
+  StudyClocks clocks_;
   std::optional<Recogniser> recogniser_;
   Portraits portraits_, named_faces_;
   std::set<fs::path> excluded_stems_;  // Of photos.

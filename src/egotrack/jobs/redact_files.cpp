@@ -1,7 +1,5 @@
 #include "egotrack/jobs/redact_files.h"
 
-#include <strings.h>
-
 #include <algorithm>
 #include <format>
 #include <fstream>
@@ -10,8 +8,8 @@
 #include <set>
 
 #include "egotrack/core/errors.h"
+#include "egotrack/core/letter_case.h"
 #include "egotrack/jobs/footage.h"
-#include "egotrack/media/photo_files.h"
 #include "egotrack/media/photo_format.h"
 #include "egotrack/media/video.h"
 #include "egotrack/media/video_writer.h"
@@ -25,21 +23,9 @@ namespace fs = std::filesystem;
 
 constexpr const char* kLedgerName = ".egotrack-redacted";
 
-// It follows links as find_photos() does, and to each folder once.
-void add_files_under(const fs::path& folder, std::set<fs::path>& visited, std::set<fs::path>& files) {
-  if (!visited.insert(resolved(folder)).second) return;
-  std::set<fs::path> deeper;
-  for (const auto& entry : fs::directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
-    std::error_code broken_link;
-    const bool hidden_link = entry.is_symlink(broken_link) && entry.path().filename().string().starts_with('.');
-    (entry.is_directory(broken_link) && !hidden_link ? deeper : files).insert(entry.path());
-  }
-  for (const fs::path& inner : deeper) add_files_under(inner, visited, files);
-}
-
-std::set<fs::path> files_under(const fs::path& folder) {
-  std::set<fs::path> visited, files;
-  add_files_under(folder, visited, files);
+std::vector<fs::path> files_under(const fs::path& folder) {
+  std::vector<fs::path> files;
+  for (const Card card = list_folder(folder); const CardFile& file : card.files) files.push_back(folder / file.path);
   return files;
 }
 
@@ -50,16 +36,8 @@ std::string fingerprint(const fs::path& file) {
 
 fs::path with_writable_extension(fs::path file) {
   if (!is_video(file)) return file.replace_extension(writable_extension(file));
-  for (const char* kept : {".mp4", ".m4v", ".mov", ".mkv"}) {
-    if (::strcasecmp(file.extension().c_str(), kept) == 0) return file;
-  }
+  if (std::set<std::string>{".mp4", ".m4v", ".mov", ".mkv"}.contains(lower_case(file.extension()))) return file;
   return file.replace_extension(".mp4");
-}
-
-bool is_photo(const fs::path& path) try {
-  return fs::is_regular_file(path) && !find_photos(path).files.empty();
-} catch (const Error&) {
-  return false;
 }
 
 void list_one_file(const RedactOptions& options, RedactFiles& files) {
@@ -69,18 +47,18 @@ void list_one_file(const RedactOptions& options, RedactFiles& files) {
   if (is_video(options.input)) {
     check_video_name(files.output);
     files.videos = {name};
-    for (const auto& entry : fs::directory_iterator(files.folder, fs::directory_options::skip_permission_denied)) {
-      if (entry.path().stem() == options.input.stem() && is_photo(entry.path()))
-        files.photos_beside.push_back(entry.path().filename());
+    for (const CardFile& file : list_folder(files.folder, Depth::one_folder).files) {
+      if (file.role == Role::photo && file.stem() == options.input.stem().native())
+        files.photos_beside.push_back(read_card(files.folder / file.path));
     }
   } else {
-    files.streams = {find_photos(options.input).files};
+    files.card = read_card(options.input);
     check_photo_name(files.output);
   }
   files.outputs[name] = files.output;
 }
 
-void list_folder(const RedactOptions& options, RedactFiles& files) {
+void list_tree(const RedactOptions& options, RedactFiles& files) {
   const fs::path from = resolved(options.input), to = resolved(files.output);
   if (lies_in(to, from) || lies_in(from, to)) {
     throw UsageError(std::format("-o {}: the output would be mixed with the originals in {}. Name a folder beside it.",
@@ -89,24 +67,17 @@ void list_folder(const RedactOptions& options, RedactFiles& files) {
   if (fs::exists(to) && !fs::is_directory(to))
     throw UsageError(std::format("-o {}: is a file, and the input is a folder. Name a folder.", files.output.string()));
 
-  const PhotoFiles found = find_photos(options.input);
-  files.folder = found.folder;
-  const std::set<fs::path> photos(found.files.begin(), found.files.end());
-  for (const fs::path& file : files_under(files.folder)) {
-    const std::string name = file.lexically_relative(files.folder).generic_string();
-    if (photos.contains(name)) continue;
-    // Unlike `track`, this wants the video that lies beside a photo of the same name too.
-    const bool hidden = name.starts_with('.') || name.find("/.") != std::string::npos;
-    (is_video(file) && !hidden ? files.videos : files.skipped).push_back(name);
+  files.card = read_card(options.input);
+  files.folder = files.card.folder;
+  std::set<fs::path> taken;
+  for (const CardFile& file : files.card.files) {
+    if (file.role == Role::photo) {
+      taken.insert(file.path);
+    } else {
+      // Unlike `track`, this wants the video that lies beside a photo of the same name too.
+      (file.role == Role::video || file.role == Role::moving_photo ? files.videos : files.skipped).push_back(file.path);
+    }
   }
-  for (const std::string& linked : found.videos) {
-    if (!std::ranges::count(files.videos, linked)) files.videos.push_back(linked);
-  }
-  std::map<fs::path, std::vector<std::string>> by_folder;
-  for (const std::string& photo : found.files) by_folder[fs::path(photo).parent_path()].push_back(photo);
-  for (auto& [folder, stream] : by_folder) files.streams.push_back(std::move(stream));
-
-  std::set<fs::path> taken = photos;
   taken.insert(files.videos.begin(), files.videos.end());
   for (const fs::path& input : std::set(taken)) {
     fs::path name = with_writable_extension(input);
@@ -132,7 +103,7 @@ void refuse_to_overwrite(const RedactOptions& options, const RedactFiles& files)
   for (const std::string& kept : options.keep) {
     std::error_code no_path;
     if (!fs::exists(kept, no_path)) continue;
-    for (const fs::path& photo : fs::is_directory(kept) ? files_under(kept) : std::set<fs::path>{kept})
+    for (const fs::path& photo : fs::is_directory(kept) ? files_under(kept) : std::vector<fs::path>{kept})
       used.insert(resolved(photo));
   }
   if (!options.boxes.empty()) used.insert(resolved(options.boxes));
@@ -176,6 +147,13 @@ void refuse_to_replace_others(const RedactFiles& files) {
 
 }  // namespace
 
+std::vector<CardPhotos> RedactFiles::streams() const {
+  std::map<std::string_view, CardPhotos> by_folder;
+  for (const CardFile* photo : photos_of(card)) by_folder[photo->folder()].push_back(photo);
+  const auto streams = by_folder | std::views::values;
+  return {streams.begin(), streams.end()};
+}
+
 std::vector<std::string> RedactFiles::inputs() const {
   const auto names = outputs | std::views::keys;
   return {names.begin(), names.end()};
@@ -206,7 +184,7 @@ RedactFiles list_files(const RedactOptions& options) {
   if (!fs::exists(options.input))
     throw Error(std::format("{} does not exist. Give a video, a photo or a folder.", options.input.string()));
   RedactFiles files{.output = options.output};
-  (fs::is_directory(options.input) ? list_folder : list_one_file)(options, files);
+  (fs::is_directory(options.input) ? list_tree : list_one_file)(options, files);
   files.sheet = options.sheet.empty() ? default_sheet(options, files.output) : options.sheet;
   check_photo_name(files.sheet);
   files.ledger = resolved(files.output).parent_path() / kLedgerName;

@@ -6,19 +6,22 @@
 #include <vector>
 
 #include "egotrack/jobs/redact.h"
+#include "egotrack/media/photo_stream.h"
 
 namespace egotrack::redaction {
 
 // What `redact` reads, and where it writes.
 struct RedactFiles {
-  std::filesystem::path folder;                   // Of the input. All names below are relative to it.
-  std::vector<std::vector<std::string>> streams;  // The photos of each sub-folder.
+  std::filesystem::path folder;  // Of the input. All names below are relative to it.
+  Card card;                     // With the photos.
   std::vector<std::string> videos, skipped;
   std::map<std::string, std::filesystem::path> outputs;  // For each photo and video.
   std::filesystem::path output, sheet;
-  std::filesystem::path ledger;  // A fingerprint of each file that was written, by which a later run knows its own.
-  std::vector<std::string> photos_beside;  // If the input is one video, the photos of the same stem.
+  std::filesystem::path ledger;     // A fingerprint of each file that was written, by which a later run knows its own.
+  std::vector<Card> photos_beside;  // If the input is one video, the photos of the same stem.
 
+  // The photos of each sub-folder.
+  std::vector<CardPhotos> streams() const;
   std::vector<std::string> inputs() const;
   // The outputs and the sheet.
   std::vector<std::filesystem::path> targets() const;

@@ -10,7 +10,7 @@
 #include "egotrack/bags/face_tracking.h"
 #include "egotrack/core/errors.h"
 #include "egotrack/events/events.h"
-#include "egotrack/media/photo_files.h"
+#include "egotrack/media/card.h"
 #include "egotrack/media/photo_source.h"
 #include "egotrack/models/detection_steps.h"
 
@@ -81,11 +81,12 @@ MeanFace Recogniser::read_portrait(const fs::path& file) const {
 }
 
 std::vector<MeanFace> Recogniser::read_portraits(const fs::path& path) const {
-  const PhotoFiles photos = find_photos(path);
-  if (photos.files.empty()) throw Error(std::format("--keep {}: is no photo. Give a photo or a name.", path.string()));
+  const Card card = read_card(path);
   std::vector<MeanFace> faces;
-  faces.reserve(photos.files.size());
-  for (const std::string& file : photos.files) faces.push_back(read_portrait(photos.folder / file));
+  for (const CardFile& file : card.files) {
+    if (file.role == Role::photo) faces.push_back(read_portrait(card.folder / file.path));
+  }
+  if (faces.empty()) throw Error(std::format("--keep {}: is no photo. Give a photo or a name.", path.string()));
   return faces;
 }
 

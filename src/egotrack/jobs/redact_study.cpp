@@ -1,13 +1,12 @@
 #include "egotrack/jobs/redact_study.h"
 
-#include <strings.h>
-
 #include <algorithm>
 #include <cmath>
 #include <format>
 
 #include "egotrack/core/errors.h"
 #include "egotrack/core/video_parts.h"
+#include "egotrack/core/letter_case.h"
 #include "egotrack/jobs/erase.h"
 #include "egotrack/jobs/exclusion_rules.h"
 #include "egotrack/jobs/footage.h"
@@ -22,7 +21,7 @@ std::vector<Person> persons_called(const std::string& word, std::span<const Pers
   std::vector<Person> numbered, named, nearly_named;
   for (const Person& person : persons) {
     if (std::to_string(person.number) == word) numbered.push_back(person);
-    if (!word.empty() && ::strcasecmp(person.name.c_str(), word.c_str()) == 0)
+    if (!word.empty() && lower_case(person.name) == lower_case(word))
       (person.name == word ? named : nearly_named).push_back(person);
   }
   return !numbered.empty() ? numbered : !named.empty() ? named : nearly_named;
@@ -34,7 +33,7 @@ std::optional<bool> taken_together(const Frame& a, const Frame& b) {
   const auto both = [&](auto... sources) {
     return ((a.time_source == sources) || ...) && ((b.time_source == sources) || ...);
   };
-  if (both(TimeSource::exif, TimeSource::name)) return std::abs(a.time_s - b.time_s) < kSameS;
+  if (both(TimeSource::exif, TimeSource::name, TimeSource::log)) return std::abs(a.time_s - b.time_s) < kSameS;
   // A video's start rests on the computer's time zone.
   if (both(TimeSource::video, TimeSource::elapsed))
     return std::abs(std::remainder(a.time_s - b.time_s, kZoneStepS)) < kSameS;
@@ -169,6 +168,12 @@ const Recording& StudyFacts::whole_recording_of(const Recording& video) {
   if (last_whole_.folder != video.folder || std::ranges::count(last_whole_.frames, file, &Frame::file) == 0)
     last_whole_ = on_wearers_clock(read_card(video.folder / file).videos.front().read(), {});
   return last_whole_;
+}
+
+StudyClocks StudyFacts::clocks() const {
+  std::vector<const Footage*> known(footage_.size());
+  std::ranges::transform(footage_, known.begin(), [](const Footage& footage) { return &footage; });
+  return StudyClocks(known);
 }
 
 Recording StudyFacts::on_its_clock(Recording video) {

@@ -10,6 +10,7 @@
 
 #include "egotrack/core/analysis.h"
 #include "egotrack/core/person.h"
+#include "egotrack/jobs/study_clocks.h"
 #include "egotrack/models/model_set.h"
 #include "egotrack/redact/consent.h"
 #include "egotrack/study/study_exclusions.h"
@@ -27,6 +28,8 @@ class StudyFacts {
   bool has_footage_at(const std::filesystem::path& file) const;
   // A video file that it knows is timed and turned as it was tracked, and any other is timed as it would be.
   Recording on_its_clock(Recording video);
+  // They last as long as this does.
+  StudyClocks clocks() const;
   // Whether a range on the clock may be meant for a recording that it cannot reach.
   bool cannot_place(const Recording& recording) const;
   // The paths, less their extensions, of the excluded photos that have since been deleted.

@@ -25,7 +25,6 @@
 #include "egotrack/jobs/track_pictures.h"
 #include "egotrack/jobs/upright_footage.h"
 #include "egotrack/matching/deep_matcher.h"
-#include "egotrack/media/video.h"
 #include "egotrack/models/model_store.h"
 #include "egotrack/people/targets.h"
 #include "egotrack/people/within_events.h"
@@ -78,7 +77,7 @@ class Run {
   Run(const TrackOptions& options, const Progress& progress)
       : options_(options),
         progress_(progress),
-        inputs_(scan_inputs(options, left_out_)),
+        sources_(scan_inputs(options, left_out_)),
         asked_models_(options.models.empty() && Study::exists(options.study)
                           ? std::nullopt
                           : std::optional(open_models(options.models, progress))),
@@ -93,13 +92,14 @@ class Run {
     const bool new_models = asked_models_ && (!models_before || !asked_models_->continues(*models_before));
     const bool new_tracks = changes_tracks(from_stored(study_.settings()), settings_);
     const bool new_link = from_stored(study_.settings()).link != settings_.link;
-    const bool traces_all = !options_.trace.empty() && inputs_.empty();
-    if (!inputs_.empty() || asked_models_ || new_tracks || traces_all) refuse_if_stripped(study_, options_.study);
+    const bool retimes_all = !options_.camera.empty() && sources_.empty();
+    const bool redoes_all = new_tracks || retimes_all || (!options_.trace.empty() && sources_.empty());
+    if (!sources_.empty() || asked_models_ || redoes_all) refuse_if_stripped(study_, options_.study);
 
-    recognise_inputs(inputs_, study_, options_.interval_s.has_value());
+    inputs_ = recognise_inputs(std::exchange(sources_, {}), options_, study_, notices_);
     spare_hidden_footage(inputs_, study_, left_out_);
     const std::size_t named = inputs_.size();
-    add_study_inputs(inputs_, study_, new_models || new_tracks || traces_all);
+    add_study_inputs(inputs_, study_, new_models || redoes_all, retimes_all ? options_.camera : CameraOptions{});
     if (options_.only) std::erase_if(inputs_, [&](const Input& input) { return input.id != options_.only; });
     if (!options_.trace.empty())
       prepare_trace(options_.trace, inputs_.size() - std::ranges::count_if(inputs_, is_continuous));
@@ -113,12 +113,7 @@ class Run {
 
     if (asked_models_ || new_link) study_.save_models(models(), new_models || new_link);
     study_.save_settings(to_stored(settings_), new_tracks);
-    for (Input& input : inputs_) {
-      if (input.id) restore_found_turns(study_, *input.id, input.footage);
-      if (input.id) study_.update_footage(*input.id, input.footage);
-      if (!input.id) note_zone(input.footage);
-      if (!input.id) input.id = study_.add_footage(input.footage);
-    }
+    for (Input& input : inputs_) save_input(study_, input);
     for (const Input& input : std::span(inputs_).first(named)) set_targets_only(study_, *input.id, false);
     apply_exclusions(study_);
     if (new_link) compact(study_);
@@ -208,20 +203,6 @@ class Run {
   }
 
  private:
-  // Said once, as a video keeps the times that it was added with.
-  void note_zone(const Footage& footage) {
-    const Recording& recording = footage.recording;
-    if (recording.medium == Medium::photos || !recording.dated || zone_noted_) return;
-    const std::optional<VideoStart> start = read_video_header(footage.source).value_or(VideoHeader{}).start;
-    const std::optional<double> zone_s = start && start->in_utc ? recording.utc_offset_s : std::nullopt;
-    zone_noted_ = zone_s.has_value();
-    if (!zone_s) return;
-    notices_.push_back(
-        std::format("{} tells its start in UTC, and the wearer's clock was taken to be this computer's, UTC{:+}. For "
-                    "another, start the study with, say, TZ=Asia/Tokyo set.",
-                    recording.name, *zone_s / 3600));
-  }
-
   bool needs_tracking(const Input& input) const {
     return !options_.trace.empty() || !std::ranges::binary_search(study_.tracked_recordings(), *input.id);
   }
@@ -297,6 +278,7 @@ class Run {
   const TrackOptions& options_;
   const Progress& progress_;
   std::vector<FailedFile> left_out_;
+  std::vector<Source> sources_;  // Until they are admitted.
   std::vector<Input> inputs_;
   std::optional<ModelSet> asked_models_;  // A study's own are opened only when they are needed.
   Study study_;
@@ -308,7 +290,6 @@ class Run {
   std::map<RecordingId, int> photos_observed_;
   std::set<RecordingId> tracked_;
   std::vector<std::string> notices_;
-  bool zone_noted_ = false;
 };
 
 }  // namespace

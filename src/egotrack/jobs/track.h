@@ -7,6 +7,7 @@
 
 #include "egotrack/core/device.h"
 #include "egotrack/core/progress.h"
+#include "egotrack/jobs/camera_options.h"
 #include "egotrack/jobs/failures.h"
 #include "egotrack/jobs/track_settings.h"
 #include "egotrack/output/outputs.h"
@@ -19,8 +20,7 @@ struct TrackOptions {
   std::string models;  // As open_models() takes it. Empty keeps the study's set.
   SettingChanges settings;
   Device device = Device::cpu;
-  std::optional<double>
-      interval_s;  // The real time from frame to frame, if the videos among the inputs are time-lapses.
+  CameraOptions camera;              // For the inputs. With none, for every recording of the study.
   std::filesystem::path detections;  // A MOT file, whose boxes stand in for the detector's in the one input.
   std::filesystem::path trace;       // A folder for one JSON file a recording, or one such file.
   std::optional<RecordingId> only;   // With no inputs: leaves the study's other unfinished recordings as they are.

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <format>
-#include <map>
-#include <set>
 
 #include "egotrack/core/errors.h"
 #include "egotrack/exchange/mot.h"
-#include "egotrack/jobs/footage.h"
+#include "egotrack/jobs/exclusion_retiming.h"
+#include "egotrack/jobs/intake.h"
+#include "egotrack/jobs/upright_footage.h"
 
 namespace egotrack {
 namespace {
@@ -40,109 +40,74 @@ bool includes(const std::vector<Input>& inputs, RecordingId id) {
   return std::ranges::any_of(inputs, [&](const Input& input) { return input.id == id; });
 }
 
-void refuse_shared_photos(const Footage& a, const Footage& b) {
-  if (!share_a_file(a.recording, b.recording)) return;
-  throw UsageError(std::format("{} and {} share photos, which would count twice. Keep to one of them in a study.",
-                               a.source.string(), b.source.string()));
-}
-
-// After `monday/*.jpg`, each photo would be a recording, in which nobody stays long enough to be a companion.
-void refuse_loose_photos(std::span<const fs::path> inputs) {
-  std::map<fs::path, fs::path> first_in;
-  for (const fs::path& input : inputs) {
-    if (std::error_code unreadable; is_video(input) || !fs::is_regular_file(input, unreadable)) continue;
-    const fs::path folder = resolved(fs::absolute(input).parent_path());
-    if (first_in.emplace(folder, input.filename()).first->second == input.filename()) continue;
-    throw UsageError(
-        std::format("Each file in {} would be a recording of its own. Name that folder instead.", folder.string()));
-  }
-}
-
-}  // namespace
-
-std::vector<Input> scan_inputs(const TrackOptions& options, std::vector<FailedFile>& unreadable) {
-  if (!options.detections.empty() && options.inputs.size() != 1) {
-    throw UsageError("--detections holds the faces of one recording. Give exactly one folder with it.");
-  }
-  if (options.interval_s && !(*options.interval_s > 0 && *options.interval_s <= 600)) {
-    throw UsageError(std::format("--interval must be above 0 and at most 600 seconds, not {}.", *options.interval_s));
-  }
-  refuse_loose_photos(options.inputs);
+std::vector<Input> inputs_of(std::vector<FoundFootage> found, const fs::path& detections) {
+  if (!detections.empty() && !found.empty() && found.front().footage.recording.medium == Medium::video)
+    throw UsageError("--detections holds the faces of a photo-stream, and cannot be used with a video.");
+  const auto is_photos = [](const FoundFootage& one) { return one.footage.recording.medium == Medium::photos; };
+  if (!detections.empty() && std::ranges::count_if(found, is_photos) > 1)
+    throw UsageError("--detections holds the faces of one recording, and that folder has several. Name one of them.");
   std::vector<Input> inputs;
-  std::set<fs::path> seen;
-  for (const fs::path& folder : options.inputs) {
-    if (folder.empty()) throw UsageError("An input's name is empty. Name a video or a folder of photos.");
-    for (const fs::path& output : {options.study, options.trace}) {
-      if (output.empty() || !lies_in(resolved(output), resolved(folder))) continue;
-      throw UsageError(std::format("{} is inside the input {}, which is never written to. Choose a place outside it.",
-                                   output.string(), folder.string()));
-    }
-    std::vector<Footage> found;
-    try {
-      found = scan_footage(folder, {.interval_s = options.interval_s}, &unreadable);
-    } catch (const UsageError&) {
-      throw;
-    } catch (const Error& error) {
-      if (inputs.empty() && &folder == &options.inputs.back()) throw;
-      unreadable.push_back(FailedFile::from_message(folder, error.what()));
-      continue;
-    }
-    if (!options.detections.empty() && found.front().recording.medium == Medium::video) {
-      throw UsageError("--detections holds the faces of a photo-stream, and cannot be used with a video.");
-    }
-    for (Footage& footage : found) {
-      if (!seen.insert(footage.source).second) continue;
-      for (const Input& other : inputs) refuse_shared_photos(footage, other.footage);
-      inputs.push_back(with_detections(std::move(footage), inputs.empty() ? options.detections : fs::path()));
-    }
+  for (FoundFootage& one : found) {
+    inputs.push_back(with_detections(std::move(one.footage), inputs.empty() ? detections : fs::path()));
+    inputs.back().id = one.id;
   }
   return inputs;
 }
 
-void recognise_inputs(std::vector<Input>& inputs, const Study& study, bool retimed) {
-  for (const RecordingEntry& entry : study.recordings()) {
-    const Footage known = study.footage(entry.id);
-    std::error_code unreadable;
-    const bool gone = !fs::exists(known.recording.folder / known.recording.frames.front().file, unreadable);
-    const auto same = std::ranges::find_if(inputs, [&](const Input& input) {
-      if (input.id) return false;
-      if (input.footage.source == entry.source) return same_recording(known, input.footage);
-      return gone && moved_recording(known, input.footage);
-    });
-    if (same != inputs.end()) {
-      same->id = entry.id;
-      Recording& recording = same->footage.recording;
-      recording.name = entry.name;
-      // The video's times rest on the interval that was given, and on this computer's time zone, when it was added.
-      if (recording.medium != Medium::photos && !retimed &&
-          same->footage.stamps.front().bytes == known.stamps.front().bytes && known.recording.timed()) {
-        const fs::path folder = recording.folder;
-        recording = known.recording;
-        recording.folder = folder;
-        same->footage.stamps.resize(recording.frames.size(), same->footage.stamps.front());
-      }
-    } else if (!gone) {
-      for (const Input& input : inputs) {
-        if (input.footage.source != entry.source) refuse_shared_photos(input.footage, known);
-      }
+}  // namespace
+
+std::vector<Source> scan_inputs(const TrackOptions& options, std::vector<FailedFile>& unreadable) {
+  if (!options.detections.empty() && options.inputs.size() != 1) {
+    throw UsageError("--detections holds the faces of one recording. Give exactly one folder with it.");
+  }
+  with_options({}, options.camera);
+  for (const fs::path& folder : options.inputs) {
+    for (const fs::path& output : {options.study, options.trace}) {
+      if (folder.empty() || output.empty() || !lies_in(resolved(output), resolved(folder))) continue;
+      throw UsageError(std::format("{} is inside the input {}, which is never written to. Choose a place outside it.",
+                                   output.string(), folder.string()));
     }
+  }
+  std::vector<Source> sources = read_sources(options.inputs, unreadable);
+  const bool may_be_refused = sources.size() > 1 || !options.detections.empty();
+  if (may_be_refused && !Study::exists(options.study))
+    inputs_of(take_in(sources, options.camera).recordings, options.detections);
+  return sources;
+}
+
+std::vector<Input> recognise_inputs(std::span<const Source> sources, const TrackOptions& options, const Study& study,
+                                    std::vector<std::string>& notices) {
+  if (sources.empty()) return {};
+  Intake intake = take_in(sources, options.camera, known_footage(study));
+  std::ranges::move(intake.notices, std::back_inserter(notices));
+  return inputs_of(std::move(intake.recordings), options.detections);
+}
+
+void add_study_inputs(std::vector<Input>& inputs, const Study& study, bool all, const CameraOptions& camera) {
+  std::vector<RecordingEntry> entries = study.recordings();
+  std::erase_if(entries,
+                [&](const RecordingEntry& entry) { return includes(inputs, entry.id) || (entry.tracked && !all); });
+  std::vector<RecordingId> ids(entries.size());
+  std::ranges::transform(entries, ids.begin(), &RecordingEntry::id);
+  for (FoundFootage& found : find_again(study, ids, camera)) {
+    inputs.push_back(with_detections(std::move(found.footage), study.footage(*found.id).detections));
+    inputs.back().id = found.id;
+  }
+  for (const RecordingEntry& entry : entries) {
+    if (!entry.tracked || includes(inputs, entry.id)) continue;
+    throw Error(std::format(
+        "This change needs the footage of {} again, and it is no longer at {}. Put it back, or name its new place too.",
+        entry.name, entry.source.string()));
   }
 }
 
-void add_study_inputs(std::vector<Input>& inputs, const Study& study, bool all) {
-  for (const RecordingEntry& entry : study.recordings()) {
-    if (includes(inputs, entry.id) || (entry.tracked && !all)) continue;
-    const Footage known = study.footage(entry.id);
-    if (std::optional<Footage> found = find_again(known)) {
-      found->recording.name = entry.name;
-      inputs.push_back(with_detections(std::move(*found), known.detections));
-      inputs.back().id = entry.id;
-    } else if (entry.tracked) {
-      throw Error(std::format(
-          "This change needs the footage of {} again, and it is no longer at {}. Put it back, or name its new "
-          "place too.",
-          entry.name, entry.source.string()));
-    }
+void save_input(Study& study, Input& input) {
+  if (input.id) {
+    restore_found_turns(study, *input.id, input.footage);
+    keep_exclusions(study, *input.id, input.footage);
+    study.update_footage(*input.id, input.footage);
+  } else {
+    input.id = study.add_footage(input.footage);
   }
 }
 

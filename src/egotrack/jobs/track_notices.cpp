@@ -7,6 +7,7 @@
 
 #include "egotrack/jobs/exclude.h"
 #include "egotrack/jobs/upright_footage.h"
+#include "egotrack/jobs/footage.h"
 #include "egotrack/output/wording.h"
 #include "egotrack/people/timeline.h"
 #include "egotrack/study/study_erasures.h"
@@ -21,26 +22,28 @@ using Notices = std::vector<std::string>;
 // A recording's last photo may stand for a little of the next one's time.
 constexpr double kSeamS = 60;
 
-void note_sources(const Study& study, Notices& notices) {
-  std::map<std::filesystem::path, std::string> first_from;
-  for (const RecordingEntry& entry : study.recordings()) {
-    if (const auto [first, is_first] = first_from.emplace(entry.source, entry.name); !is_first) {
+void note_sources(const Study& study, std::span<const KnownFootage> known, Notices& notices) {
+  const std::vector<RecordingId> tracked = study.tracked_recordings();
+  std::map<std::pair<std::filesystem::path, std::filesystem::path>, std::string> first_from;
+  for (const auto& [id, footage] : known) {
+    const std::string& name = footage.recording.name;
+    if (const auto [first, is_first] = first_from.try_emplace({footage.source, footage.recording.folder}, name);
+        !is_first) {
       notices.push_back(std::format("{} and {} come from the same place but share no photo, so both are counted.",
-                                    first->second, entry.name));
+                                    first->second, name));
     }
-    if (!entry.tracked) {
-      notices.push_back(std::format("{} is left out: it is unfinished, and its footage is no longer at {}.", entry.name,
-                                    entry.source.string()));
+    if (!std::ranges::binary_search(tracked, id)) {
+      notices.push_back(std::format("{} is left out: it is unfinished, and its footage is no longer at {}.", name,
+                                    footage.source.string()));
       continue;
     }
-    const Footage footage = study.footage(entry.id);
     if (!footage.detections.empty()) {
-      notices.push_back(std::format("The faces of {} come from {}, not from the detector.", entry.name,
+      notices.push_back(std::format("The faces of {} come from {}, not from the detector.", name,
                                     footage.detections.filename().string()));
     }
     if (footage.unread_files > 0) {
       notices.push_back(std::format(
-          "{} also holds {} not read. Only videos and ordinary photos, such as JPEG, count.", entry.name,
+          "{} also holds {} not read. Only videos and ordinary photos, such as JPEG, count.", name,
           counted(footage.unread_files, "raw or similar file, which is", "raw or similar files, which are")));
     }
   }
@@ -58,10 +61,11 @@ void note_clocks(std::span<const Analysis> analyses, Notices& notices) {
     untimed += Timeline(analysis.recording).tally({0, static_cast<int>(analysis.recording.frames.size())}).untimed;
   }
   if (untimed > 0) {
-    notices.push_back(
-        std::format("The time that {} for is unknown, and is in no total: neither EXIF, the names nor the files' own "
-                    "times show the camera's pace. There, the number of photos alone makes a companion.",
-                    counted(untimed, "photo stands", "photos stand")));
+    notices.push_back(std::format(
+        "The time that {} for is unknown, and is in no total: neither EXIF, the names nor the files' own "
+        "times show the camera's pace. There, the number of photos alone makes a companion. Give --interval "
+        "if you know it.",
+        counted(untimed, "photo stands", "photos stand")));
   }
   if (const int count = std::ranges::count_if(analyses, is_timed_by_files); count > 0) {
     notices.push_back(std::format("{} timed by when the files were last changed, which copying or editing can alter.",
@@ -109,7 +113,7 @@ void note_forgotten(const Study& study, Notices& notices) {
       " Where no face is kept to know them by, they appear as someone new in recordings that are added later.";
 }
 
-// A copy of a folder, or a second camera, doubles everyone's minutes.
+// A second camera, or a copy that was resized or encoded again, doubles everyone's minutes.
 void note_overlaps(std::span<const Analysis> analyses, Notices& notices) {
   using Pair = std::pair<std::size_t, std::size_t>;
   std::vector<std::tuple<double, double, std::size_t>> photos;  // Start, end and recording.
@@ -140,11 +144,10 @@ void note_overlaps(std::span<const Analysis> analyses, Notices& notices) {
   }
 }
 
-// Without dates, only the files can tell a copy from another day.
-void note_undated_copies(const Study& study, Notices& notices) {
+// A copy is skipped when it is added, but an older or a merged study may hold one. Without dates, only the files tell.
+void note_undated_copies(std::span<const KnownFootage> known, Notices& notices) {
   std::map<std::vector<std::pair<std::string, std::int64_t>>, std::string> first_with;
-  for (const RecordingId id : study.tracked_recordings()) {
-    const Footage footage = study.footage(id);
+  for (const auto& [id, footage] : known) {
     if (footage.recording.dated || (footage.recording.medium != Medium::photos && !footage.recording.timed())) continue;
     std::vector<std::pair<std::string, std::int64_t>> files;
     files.reserve(footage.stamps.size());
@@ -161,21 +164,22 @@ void note_undated_copies(const Study& study, Notices& notices) {
 }  // namespace
 
 Notices notices_of(const Study& study, std::span<const Analysis> analyses) {
+  const std::vector<KnownFootage> known = known_footage(study);
   Notices notices;
   if (const ModelSet models = *study.models(); !models.notice.empty()) notices.push_back(models.notice);
   if (is_stripped(study)) {
     notices.emplace_back("This study has been stripped of all vectors, pictures, names and paths.");
   } else {
-    note_sources(study, notices);
+    note_sources(study, known, notices);
   }
-  std::ranges::move(exclusion_notices(study), std::back_inserter(notices));
+  std::ranges::move(exclusion_notices(study, known), std::back_inserter(notices));
   std::ranges::move(turn_notices(study), std::back_inserter(notices));
   note_videos(study, analyses, notices);
   note_gaze(study, notices);
   note_forgotten(study, notices);
   note_clocks(analyses, notices);
   note_overlaps(analyses, notices);
-  note_undated_copies(study, notices);
+  note_undated_copies(known, notices);
   return notices;
 }
 

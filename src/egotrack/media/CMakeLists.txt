@@ -1,6 +1,7 @@
 find_package(hwy REQUIRED)
 find_package(libjpeg-turbo REQUIRED)
 find_package(libheif REQUIRED)
+find_package(ICU REQUIRED COMPONENTS i18n uc)
 find_package(TIFF REQUIRED)
 find_library(EXIF_LIBRARY exif REQUIRED)
 find_library(TIFFXX_LIBRARY tiffxx REQUIRED)
@@ -13,4 +14,4 @@ endforeach()
 egotrack_layer(media
   PUBLIC egotrack_core opencv_core
   PRIVATE opencv_imgproc opencv_imgcodecs libjpeg-turbo::jpeg heif ${EXIF_LIBRARY} ${ffmpeg} ${OPENH264_LIBRARY}
-          hwy::hwy nlohmann_json::nlohmann_json TIFF::TIFF ${TIFFXX_LIBRARY} ${WEBP_LIBRARY} TBB::tbb)
+          hwy::hwy ICU::i18n ICU::uc nlohmann_json::nlohmann_json TIFF::TIFF ${TIFFXX_LIBRARY} ${WEBP_LIBRARY} TBB::tbb)

@@ -3,9 +3,11 @@
 #include <libheif/heif.h>
 #include <libheif/heif_properties.h>
 
+#include <array>
 #include <format>
 #include <memory>
 #include <opencv2/imgproc.hpp>
+#include <span>
 
 #include "egotrack/core/errors.h"
 #include "egotrack/media/exif.h"
@@ -37,14 +39,16 @@ Handle primary_image(const Context& context) {
   return {handle, heif_image_handle_release};
 }
 
-std::string exif_block(const Handle& handle) {
+std::string metadata_block(const Handle& handle, const char* type) {
   heif_item_id id = 0;
-  if (heif_image_handle_get_list_of_metadata_block_IDs(handle.get(), "Exif", &id, 1) == 0) return {};
+  if (heif_image_handle_get_list_of_metadata_block_IDs(handle.get(), type, &id, 1) == 0) return {};
   std::string block(heif_image_handle_get_metadata_size(handle.get(), id), '\0');
   check(heif_image_handle_get_metadata(handle.get(), id, block.data()));
-  // Four bytes give the distance to the TIFF structure: 0, or 6 when "Exif\0\0" comes first.
-  return block.erase(0, 4);
+  return block;
 }
+
+// Four bytes give the distance to the TIFF structure: 0, or 6 when "Exif\0\0" comes first.
+std::string exif_block(const Handle& handle) { return metadata_block(handle, "Exif").erase(0, 4); }
 
 bool container_states_turn(const Context& context, const Handle& handle) {
   const heif_item_id id = heif_image_handle_get_item_id(handle.get());
@@ -52,9 +56,9 @@ bool container_states_turn(const Context& context, const Handle& handle) {
          heif_item_get_properties_of_type(context.get(), id, heif_item_property_type_transform_mirror, nullptr, 0);
 }
 
-bool recognises(std::string_view head) { return head.size() >= 8 && head.substr(4, 4) == "ftyp"; }
+bool is_heif(std::string_view head) { return head.size() >= 8 && head.substr(4, 4) == "ftyp"; }
 
-Picture decode(std::string_view bytes, int long_side) {
+Picture decode_heif(std::string_view bytes, int long_side) {
   const Context context = new_context();
   check(heif_context_read_from_memory_without_copy(context.get(), bytes.data(), bytes.size(), nullptr));
   const Handle handle = primary_image(context);
@@ -75,11 +79,34 @@ Picture decode(std::string_view bytes, int long_side) {
   return made_upright(picture, parse_exif(exif_block(handle)).orientation);
 }
 
-std::string read_exif(const std::filesystem::path& file) {
+// A reflection and a turn do not commute, so the container's steps are followed in their order.
+PictureShape container_shape(const Context& context, const Handle& handle) {
+  PictureShape shape{heif_image_handle_get_width(handle.get()), heif_image_handle_get_height(handle.get())};
+  const heif_item_id id = heif_image_handle_get_item_id(handle.get());
+  std::array<heif_property_id, 8> steps{};
+  const int count = heif_item_get_transformation_properties(context.get(), id, steps.data(), steps.size());
+  for (const heif_property_id step : std::span(steps).first(count)) {
+    const heif_item_property_type type = heif_item_get_property_type(context.get(), id, step);
+    if (type == heif_item_property_type_transform_rotation) {
+      shape.turn += 360 - heif_item_get_property_transform_rotation_ccw(context.get(), id, step);
+    } else if (type == heif_item_property_type_transform_mirror) {
+      const bool upside_down =
+          heif_item_get_property_transform_mirror(context.get(), id, step) == heif_transform_mirror_direction_vertical;
+      shape.turn = 360 - shape.turn + (upside_down ? 180 : 0);
+      shape.mirrored = !shape.mirrored;
+    }
+    shape.turn %= 360;
+  }
+  return shape;
+}
+
+PhotoHeader read_heif_header(const std::filesystem::path& file) {
   try {
     const Context context = new_context();
     check(heif_context_read_from_file(context.get(), file.c_str(), nullptr));
-    return exif_block(primary_image(context));
+    const Handle handle = primary_image(context);
+    return {exif_block(handle), metadata_block(handle, "mime"), container_shape(context, handle),
+            container_states_turn(context, handle)};
   } catch (const Error&) {
     return {};  // Decoding will name the damage.
   }
@@ -87,6 +114,6 @@ std::string read_exif(const std::filesystem::path& file) {
 
 }  // namespace
 
-const PhotoFormat heif_format{recognises, decode, read_exif};
+const PhotoFormat heif_format{is_heif, decode_heif, read_heif_header};
 
 }  // namespace egotrack

@@ -6,7 +6,6 @@
 #include <jpeglib.h>
 
 #include <jerror.h>
-#include <libexif/exif-loader.h>
 
 #include <format>
 #include <memory>
@@ -110,9 +109,9 @@ cv::Mat bgr_from_cmyk(const cv::Mat& cmyk) {
   return bgr;
 }
 
-bool recognises(std::string_view head) { return head.starts_with("\xff\xd8"); }
+bool is_jpeg(std::string_view head) { return head.starts_with("\xff\xd8"); }
 
-Picture decode(std::string_view bytes, int long_side) {
+Picture decode_jpeg(std::string_view bytes, int long_side) {
   Decompressor decompressor(bytes);
   const cv::Size size = decompressor.read_header();
   check_pixel_count(size.width, size.height);
@@ -121,17 +120,37 @@ Picture decode(std::string_view bytes, int long_side) {
   return made_upright({pixels.channels() == 4 ? bgr_from_cmyk(pixels) : pixels, size}, orientation);
 }
 
-std::string read_exif(const std::filesystem::path& file) {
-  const std::unique_ptr<ExifLoader, decltype(&exif_loader_unref)> loader(exif_loader_new(), exif_loader_unref);
-  exif_loader_write_file(loader.get(), file.c_str());
-  const unsigned char* block = nullptr;
-  unsigned size = 0;
-  exif_loader_get_buf(loader.get(), &block, &size);
-  return {block, block + size};
+// From the file and not from memory, as only its first few kilobytes are wanted.
+PhotoHeader read_jpeg_header(const std::filesystem::path& file) {
+  constexpr std::string_view kXmpMarker = "http://ns.adobe.com/xap/1.0/";
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(file.c_str(), "rb"), std::fclose);
+  if (!stream) return {};
+  jpeg_error_mgr errors{};
+  jpeg_decompress_struct state{.err = jpeg_std_error(&errors)};
+  errors.error_exit = [](j_common_ptr) { throw Error("damaged"); };
+  errors.emit_message = [](j_common_ptr, int) {};
+  jpeg_create_decompress(&state);
+  const std::unique_ptr<jpeg_decompress_struct, void (*)(j_decompress_ptr)> owner(&state, jpeg_destroy_decompress);
+  jpeg_stdio_src(&state, stream.get());
+  jpeg_save_markers(&state, JPEG_APP0 + 1, 0xffff);
+
+  PhotoHeader header;
+  try {
+    jpeg_read_header(&state, TRUE);
+    header.shape = {static_cast<int>(state.image_width), static_cast<int>(state.image_height)};
+  } catch (const Error&) {
+    header.shape = {};  // The markers before the damage still tell when the photo was taken.
+  }
+  for (auto* marker = state.marker_list; marker; marker = marker->next) {
+    const std::string_view block(reinterpret_cast<const char*>(marker->data), marker->data_length);
+    if (block.starts_with("Exif") && header.exif.empty()) header.exif = block;
+    if (block.starts_with(kXmpMarker)) header.xmp = block;
+  }
+  return header;
 }
 
 }  // namespace
 
-const PhotoFormat jpeg_format{recognises, decode, read_exif};
+const PhotoFormat jpeg_format{is_jpeg, decode_jpeg, read_jpeg_header};
 
 }  // namespace egotrack

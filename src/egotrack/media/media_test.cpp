@@ -126,7 +126,6 @@ TEST(WrittenTime, ReadsTheUsualSpellingsAndNothingElse) {
   for (const char* name : {"20240601_120000", "IMG_20240601_120000_000", "2024-06-01 12.00.00", "20240601120000",
                            "2024:06:01 12:00:00", "Photo 2024-06-01 at 12.00.00", "B0001_21I88H_20240601_120000E"})
     EXPECT_EQ(find_date_and_time(name), kNoon) << name;
-  EXPECT_EQ(find_date_and_time("event_240601_120000_5a5a"), kNoon);
   EXPECT_EQ(find_date_and_time("2024-06-01 at 12.00.00 PM"), kNoon);
   EXPECT_EQ(find_date_and_time("2024-06-01 at 1.00.00\u202FPM"), kNoon + 3600);
   EXPECT_EQ(find_date_and_time("2024-06-01 13.00.00 PM"), kNoon + 3600);
@@ -237,12 +236,6 @@ TEST_F(Media, SubFoldersAreReadOnceButHiddenFilesAndThumbnailsAreNot) {
              "__MACOSX/a.jpg", "120000_thumb.jpg", "120000.THM", "notes.txt"});
   fs::create_directory_symlink(folder, folder / "12/loop");
   EXPECT_EQ(order(), (Names{"12/120000.jpg", "13/130000.jpg"}));
-}
-
-TEST_F(Media, UndatedDaysInOneFolderAreRefused) {
-  for (const std::string day : {"monday/", "tuesday/"})
-    write_all({day + "090000.jpg", day + "090030.jpg", day + "090100.jpg"});
-  EXPECT_TRUE(fails_with("give each day's folder separately", [&] { scan(); }));
 }
 
 TEST_F(Media, OnePhotoIsARecording) {

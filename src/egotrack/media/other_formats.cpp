@@ -88,9 +88,9 @@ cv::Size2d stated_size(std::string_view bytes) {
   throw Error(kNoPicture);
 }
 
-bool recognises(std::string_view /*head*/) { return true; }
+bool is_other(std::string_view /*head*/) { return true; }
 
-Picture decode(std::string_view bytes, int long_side) {
+Picture decode_other(std::string_view bytes, int long_side) {
   const cv::Size2d size = stated_size(bytes);
   check_pixel_count(size.width, size.height);
   // OpenCV would print its own account of a damaged file, in the middle of ours.
@@ -107,15 +107,19 @@ Picture decode(std::string_view bytes, int long_side) {
   return {reduced(bgr, long_side), bgr.size()};
 }
 
-std::string read_exif(const std::filesystem::path& file) {
-  const std::string head = read_head(file, 16);
-  if (head.starts_with(kPngSignature) || head.starts_with("RIFF")) return exif_chunk(file, head[0] != 'R');
+PhotoHeader read_other_header(const std::filesystem::path& file) {
+  const std::string head = read_head(file, 24);
+  if (head.starts_with(kPngSignature) && head.size() == 24) {
+    const auto side = [&](std::size_t at) { return static_cast<int>(big_endian(head.substr(at, 4))); };
+    return {.exif = exif_chunk(file, /*png=*/true), .shape = {side(16), side(20)}};
+  }
+  if (head.starts_with("RIFF")) return {.exif = exif_chunk(file, /*png=*/false)};
   const bool tiff = head.starts_with("II") || head.starts_with("MM");  // Which is its own EXIF block.
-  return tiff ? read_head(file, kMaxExifBytes) : "";
+  return {.exif = tiff ? read_head(file, kMaxExifBytes) : ""};
 }
 
 }  // namespace
 
-const PhotoFormat other_formats{recognises, decode, read_exif};
+const PhotoFormat other_formats{is_other, decode_other, read_other_header};
 
 }  // namespace egotrack

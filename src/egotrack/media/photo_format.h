@@ -5,11 +5,19 @@
 #include <string_view>
 
 #include "egotrack/media/frame_source.h"
+#include "egotrack/media/picture_shape.h"
 
 namespace egotrack {
 
 // The largest photo that is decoded. Phones reach 200 million pixels.
 inline constexpr double kMaxPhotoPixels = 210e6;
+
+// What a file tells without being decoded. Whatever it lacks, or has lost to damage, is empty.
+struct PhotoHeader {
+  std::string exif, xmp;
+  PictureShape shape;         // Before EXIF's orientation,
+  bool ignores_exif = false;  // which does not count where the container states a turn of its own.
+};
 
 // One family of picture files.
 struct PhotoFormat {
@@ -17,8 +25,7 @@ struct PhotoFormat {
   bool (*recognises)(std::string_view head);
   // Upright, and reduced as reduction() says. Throws Error with the cause, which does not name the file.
   Picture (*decode)(std::string_view bytes, int long_side);
-  // The EXIF block, read without decoding the picture. Empty if there is none, or if the file is damaged.
-  std::string (*read_exif)(const std::filesystem::path& file);
+  PhotoHeader (*read_header)(const std::filesystem::path& file);
 };
 
 extern const PhotoFormat jpeg_format, heif_format, other_formats;

@@ -4,6 +4,7 @@
 
 #include "egotrack/core/errors.h"
 #include "egotrack/media/photo_format.h"
+#include "egotrack/media/pictures.h"
 
 namespace egotrack {
 namespace {
@@ -30,9 +31,12 @@ Picture read_photo(const std::filesystem::path& file, int long_side) {
 }
 
 PhotoSource::PhotoSource(const Recording& recording) {
-  for (const Frame& frame : recording.frames) files_.push_back(recording.folder / frame.file);
+  for (const Frame& frame : recording.frames) photos_.push_back({recording.folder / frame.file, frame.turn});
 }
 
-Picture PhotoSource::read(int frame, int long_side) const { return read_photo(files_.at(frame), long_side); }
+Picture PhotoSource::read(int frame, int long_side) const {
+  const auto& [file, turn] = photos_.at(frame);
+  return turned_picture(read_photo(file, long_side), turn);
+}
 
 }  // namespace egotrack

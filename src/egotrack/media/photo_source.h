@@ -12,7 +12,7 @@ namespace egotrack {
 // the way out, and leaves it to the caller to name the file.
 Picture read_photo(const std::filesystem::path& file, int long_side);
 
-// The pixels of a photo-stream. Every read decodes the file anew.
+// The pixels of a photo-stream, with each frame's turn made. Every read decodes the file anew.
 class PhotoSource : public FrameSource {
  public:
   explicit PhotoSource(const Recording& recording);
@@ -20,7 +20,12 @@ class PhotoSource : public FrameSource {
   Picture read(int frame, int long_side) const override;
 
  private:
-  std::vector<std::filesystem::path> files_;
+  struct Photo {
+    std::filesystem::path file;
+    int turn = 0;
+  };
+
+  std::vector<Photo> photos_;
 };
 
 }  // namespace egotrack

@@ -1,102 +1,56 @@
 #include "egotrack/media/photo_stream.h"
 
-#include <sys/stat.h>
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
-#include <ctime>
 #include <format>
 #include <map>
-#include <utility>
 
 #include "egotrack/core/errors.h"
-#include "egotrack/media/photo_format.h"
-#include "egotrack/media/timeline.h"
-#include "egotrack/media/written_time.h"
 
 namespace egotrack {
 namespace {
 
-namespace fs = std::filesystem;
-
-// In this computer's zone.
-std::optional<double> modification_time(const fs::path& file) {
-  struct stat status{};
-  std::tm local{};
-  // Some archives and build tools stamp their files with the start of 1970.
-  if (stat(file.c_str(), &status) != 0 || status.st_mtime < kSecondsPerDay) return std::nullopt;
-  localtime_r(&status.st_mtime, &local);
-  return status.st_mtime + local.tm_gmtoff + status.st_mtim.tv_nsec / 1e9;
-}
-
-TimeClues gather_clues(const fs::path& folder, const std::string& file) {
-  const fs::path path = folder / file;
-  const std::string stem = path.stem().string();
-  TimeClues clues{.file = file,
-                  .exif = parse_exif(format_of(read_head(path, 16)).read_exif(path)),
-                  .name_s = find_date_and_time(stem),
-                  .modified_s = modification_time(path)};
-  if (!clues.name_s) clues.time_of_day_s = parse_time_of_day(stem);
-  return clues;
-}
-
-// 000015.jpg may be 15 seconds past midnight or the 15th frame. Counters pass 59, or else rise evenly from a low start.
-bool names_are_counters(std::span<const TimeClues> photos) {
-  std::vector<int> numbers;
-  std::size_t impossible = 0;
-  for (const TimeClues& photo : photos) {
-    const std::string stem = fs::path(photo.file).stem().string();
-    if (photo.name_s || std::min(stem.find_first_not_of("0123456789"), stem.size()) != 6) continue;
-    numbers.push_back(std::stoi(stem));
-    impossible += !photo.time_of_day_s;
+// Empty unless it took most of the photos.
+std::string main_camera(const CardPhotos& photos) {
+  std::map<std::string_view, std::size_t> counts;
+  for (const CardFile* photo : photos) {
+    if (2 * ++counts[photo->camera] > photos.size()) return photo->camera;
   }
-  if (numbers.empty()) return false;
-  if (impossible > 1 && 10 * impossible > numbers.size()) return true;
-  const auto uneven = [&](int a, int b) { return b - a != numbers[1] - numbers[0]; };
-  return std::ranges::max(numbers) < 100 ||
-         (numbers.front() < 10000 && std::ranges::adjacent_find(numbers, uneven) == numbers.end());
-}
-
-// A folder can give the date that a name lacks: 2015/03/01/161408.jpg.
-void take_dates_from_folders(const fs::path& folder, std::span<TimeClues> photos) {
-  for (TimeClues& photo : photos) {
-    if (!photo.time_of_day_s) continue;
-    const std::optional<double> midnight_s = find_final_date((folder / photo.file).parent_path().generic_string());
-    if (midnight_s) photo.name_s = *midnight_s + *std::exchange(photo.time_of_day_s, std::nullopt);
-  }
-}
-
-// Without dates, the days in two sub-folders would be shuffled into one.
-void refuse_overlapping_days(const Recording& recording) {
-  std::map<fs::path, int> stretches;
-  fs::path previous;
-  for (const Frame& frame : recording.frames) {
-    if (frame.time_source == TimeSource::neighbours) continue;
-    const fs::path folder = (recording.folder / frame.file).parent_path();
-    if (folder != previous && ++stretches[folder] > 2)
-      throw Error(std::format("{} and {} hold undated photos of the same hours: give each day's folder separately",
-                              folder.string(), previous.string()));
-    previous = folder;
-  }
+  return "";
 }
 
 }  // namespace
 
-Recording scan_photo_stream(const fs::path& folder) { return scan_photo_stream(find_photos(folder)); }
+CardPhotos photos_of(const Card& card) {
+  CardPhotos photos;
+  for (const CardFile& file : card.files) {
+    if (file.role == Role::photo) photos.push_back(&file);
+  }
+  return photos;
+}
 
-Recording scan_photo_stream(const PhotoFiles& found) {
-  if (found.files.empty()) throw Error(std::format("{} holds video but no photos", found.folder.string()));
-  std::vector<TimeClues> photos(found.files.size());
-  tbb::parallel_for(std::size_t{0}, photos.size(),
-                    [&](std::size_t i) { photos[i] = gather_clues(found.folder, found.files[i]); });
-  if (names_are_counters(photos))
-    for (TimeClues& photo : photos) photo.time_of_day_s.reset();
-  take_dates_from_folders(found.folder, photos);
+Take take_in_name_order(const CardPhotos& photos, const CameraSettings& given, const Zone& assumed) {
+  std::vector<TimeClues> clues;
+  clues.reserve(photos.size());
+  for (const CardFile* photo : photos) clues.push_back(photo->clues);
+  return time_photos(clues, zone_of(given, assumed), given.interval_s ? Doubtful::ignored : Doubtful::believed);
+}
 
-  Recording recording = arrange_in_time(photos);
-  recording.folder = found.folder;
-  recording.name = found.name;
-  if (!recording.dated) refuse_overlapping_days(recording);
+Take take_of(const Card& card, const CardPhotos& photos, const CameraSettings& given, const Zone& assumed) {
+  Take take = take_in_name_order(photos, given, assumed);
+  Recording& recording = take.recording;
+  recording.folder = card.folder;
+  recording.camera = main_camera(photos);
+  for (std::size_t i = 0; i < photos.size(); ++i) recording.frames[i].turn = photos[i]->turn;
+  std::ranges::stable_sort(recording.frames, {}, &Frame::time_s);
+  return take;
+}
+
+Recording scan_photo_stream(const std::filesystem::path& path) {
+  const Card card = read_card(path);
+  const CardPhotos photos = photos_of(card);
+  if (photos.empty()) throw Error(std::format("{} holds video but no photos", path.string()));
+  Recording recording = on_wearers_clock(take_of(card, photos), {});
+  recording.name = is_directory(path) ? card.folder.filename() : path.stem();
   return recording;
 }
 

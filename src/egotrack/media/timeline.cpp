@@ -33,15 +33,15 @@ double median(std::vector<double> values) {
 
 // What turns another clock's time into that of the timed frames, if most photos that have both agree on it.
 // Names are often in UTC where EXIF is local, and file times are in the computer's zone.
-double shift_onto(const Frames& frames, Photos photos, std::optional<double> TimeClues::* clock) {
+std::optional<double> shift_onto(const Frames& frames, Photos photos, std::optional<double> TimeClues::* clock) {
   std::vector<double> shifts;
   for (std::size_t i = 0; i < photos.size(); ++i)
     if (is_timed(frames[i]) && photos[i].*clock) shifts.push_back(frames[i].time_s - *(photos[i].*clock));
-  if (shifts.size() < 3) return 0;
+  if (shifts.size() < 3) return std::nullopt;
   const double shift = median(shifts);
   const auto agreeing =
       std::ranges::count_if(shifts, [&](double s) { return std::abs(s - shift) <= kClockAgreementS; });
-  return 2 * agreeing > shifts.size() ? shift : 0;
+  return 2 * agreeing > shifts.size() ? std::optional(shift) : std::nullopt;
 }
 
 // Whether EXIF repeats a few times where the names move on, as it does after a clock has stopped or an import has
@@ -57,26 +57,71 @@ bool exif_is_stuck(Photos photos) {
 }
 
 // Stays in the first photo's zone, so that a change of zone or of summer time neither reorders photos nor adds time.
-void time_by_exif(Photos photos, Frames& frames) {
-  std::optional<double> zone_s;
+class FirstZone {
+ public:
+  double of(double local_s, std::optional<double> zone_s) {
+    if (!offset_s_) offset_s_ = zone_s;
+    return local_s + (zone_s ? *offset_s_ - *zone_s : 0);
+  }
+  std::optional<double> offset_s() const { return offset_s_; }
+
+ private:
+  std::optional<double> offset_s_;
+};
+
+void time_by_log_or_exif(Photos photos, FirstZone& clock, Frames& frames) {
+  const bool stuck = exif_is_stuck(photos);
   for (std::size_t i = 0; i < photos.size(); ++i) {
     const Exif& exif = photos[i].exif;
-    if (!exif.taken_s) continue;
-    if (!zone_s) zone_s = exif.zone_s;
-    set_time(frames[i], *exif.taken_s + (exif.zone_s ? *zone_s - *exif.zone_s : 0), TimeSource::exif);
+    if (photos[i].log_s) {
+      set_time(frames[i], *photos[i].log_s, TimeSource::log);
+    } else if (exif.taken_s && !stuck) {
+      set_time(frames[i], clock.of(*exif.taken_s, exif.zone_s), TimeSource::exif);
+    }
   }
 }
 
-void time_by_name(Photos photos, Frames& frames) {
-  const double shift = shift_onto(frames, photos, &TimeClues::name_s);
-  for (std::size_t i = 0; i < photos.size(); ++i)
-    if (!is_timed(frames[i]) && photos[i].name_s) set_time(frames[i], *photos[i].name_s + shift, TimeSource::name);
+// Returns how many of the names were in UTC, and had no other photos to learn the zone from.
+std::size_t time_by_name(Photos photos, const Zone& zone, FirstZone& clock, Frames& frames) {
+  const std::optional<double> shift_s = shift_onto(frames, photos, &TimeClues::name_s);
+  std::size_t in_utc = 0;
+  for (std::size_t i = 0; i < photos.size(); ++i) {
+    if (is_timed(frames[i]) || !photos[i].name_s) continue;
+    double time_s = *photos[i].name_s;
+    if (photos[i].name_in_utc && !shift_s) {
+      time_s = clock.of(time_s + zone.offset_s(time_s), zone.offset_s(time_s));
+      ++in_utc;
+    }
+    set_time(frames[i], time_s + shift_s.value_or(0), TimeSource::name);
+  }
+  return in_utc;
+}
+
+// A clock that states no zone may still follow summer time. It did if two photos in a row lie an interval apart only
+// once the change is counted. The photos after it are then put back on the clock before it.
+void undo_clock_change(const Zone& zone, Frames& frames) {
+  constexpr double kLargestChangeS = 3600;
+  const auto is_interval = [](double gap_s) { return 0 <= gap_s && gap_s <= kMaxIntervalS; };
+  std::optional<double> before_s;
+  double change_s = 0;
+  for (Frame& frame : frames) {
+    if (!is_timed(frame)) continue;
+    const double gap_s = frame.time_s - before_s.value_or(frame.time_s);
+    if (gap_s > kLongPauseS) change_s = 0;
+    if (!is_interval(gap_s) && std::abs(gap_s) <= kLargestChangeS + kMaxIntervalS) {
+      const double offset_s = zone.offset_at_local_s(*before_s);
+      const double step_s = zone.offset_s(*before_s - offset_s + kMaxIntervalS) - offset_s;
+      if (is_interval(gap_s - step_s)) change_s = step_s;
+    }
+    before_s = frame.time_s;
+    frame.time_s -= change_s;
+  }
 }
 
 // Photos that tell only the time of day take the date of the dated photo before them, or else of the first.
 void time_by_borrowed_date(Photos photos, Frames& frames) {
   double near_s = std::ranges::find_if(frames, is_timed)->time_s;
-  const double shift = shift_onto(frames, photos, &TimeClues::time_of_day_s);
+  const double shift = shift_onto(frames, photos, &TimeClues::time_of_day_s).value_or(0);
   for (std::size_t i = 0; i < photos.size(); ++i) {
     if (is_timed(frames[i])) near_s = frames[i].time_s;
     if (is_timed(frames[i]) || !photos[i].time_of_day_s) continue;
@@ -85,7 +130,7 @@ void time_by_borrowed_date(Photos photos, Frames& frames) {
   }
 }
 
-std::vector<double> sorted_times(const Frames& frames) {
+std::vector<double> sorted_times(std::span<const Frame> frames) {
   std::vector<double> times;
   for (const Frame& frame : frames)
     if (is_timed(frame)) times.push_back(frame.time_s);
@@ -116,18 +161,9 @@ Frame doubtful_time(const TimeClues& photo, double file_shift_s) {
   return {photo.file, 0, TimeSource::none};
 }
 
-// Whether the timed frames are paced like a camera's.
-bool is_paced(const Frames& frames) {
-  const std::vector<double> times = sorted_times(frames);
-  if (times.size() < 2) return times.size() == 1;
-  std::size_t slow = 0;
-  for (std::size_t i = 1; i < times.size(); ++i) slow += times[i] - times[i - 1] >= kMinIntervalS;
-  return 2 * slow >= times.size();
-}
-
 void time_rest_doubtfully(Photos photos, Frames& frames) {
   const std::vector<double> times = sorted_times(frames);
-  const double shift = shift_onto(frames, photos, &TimeClues::modified_s);
+  const double shift = shift_onto(frames, photos, &TimeClues::modified_s).value_or(0);
   for (std::size_t i = 0; i < photos.size(); ++i) {
     const Frame guess = doubtful_time(photos[i], shift);
     const bool fits = times.front() - kMaxStrayS <= guess.time_s && guess.time_s <= times.back() + kMaxStrayS;
@@ -148,12 +184,6 @@ void time_by_neighbours(Frames& frames) {
   }
 }
 
-Frames in_time_order(Frames frames) {
-  time_by_neighbours(frames);
-  std::ranges::stable_sort(frames, {}, &Frame::time_s);
-  return frames;
-}
-
 Frames untimed(Photos photos) {
   Frames frames;
   for (const TimeClues& photo : photos) frames.push_back({photo.file, 0, TimeSource::none});
@@ -161,19 +191,42 @@ Frames untimed(Photos photos) {
 }
 
 // For photos with no better clock.
-Recording arrange_doubtfully(Photos photos) {
+Take time_doubtfully(Photos photos) {
   Frames frames;
   for (const TimeClues& photo : photos) frames.push_back(doubtful_time(photo, 0));
-  if (!is_paced(frames)) return {.dated = false, .frames = untimed(photos)};
-  return {.frames = in_time_order(std::move(frames))};
+  if (!is_paced(frames)) return {{.dated = false, .frames = untimed(photos)}};
+  time_by_neighbours(frames);
+  return {{.frames = std::move(frames)}};
+}
+
+// A stated zone speaks for the photos within a day of it. One stray does not give its zone to years of others.
+bool zone_holds_for_most(Photos photos, const Frames& frames) {
+  std::set<double> zoned_s;
+  for (std::size_t i = 0; i < photos.size(); ++i) {
+    if (photos[i].exif.zone_s && frames[i].time_source == TimeSource::exif) zoned_s.insert(frames[i].time_s);
+  }
+  const auto is_near = [&](const Frame& frame) {
+    return zoned_s.lower_bound(frame.time_s - kSecondsPerDay) != zoned_s.upper_bound(frame.time_s + kSecondsPerDay);
+  };
+  return 2 * std::ranges::count_if(frames, is_near) > std::ssize(frames);
 }
 
 }  // namespace
 
-Recording arrange_in_time(std::span<const TimeClues> photos) {
+bool is_paced(std::span<const Frame> frames) {
+  const std::vector<double> times = sorted_times(frames);
+  if (times.size() < 2) return times.size() == 1;
+  std::size_t slow = 0;
+  for (std::size_t i = 1; i < times.size(); ++i) slow += times[i] - times[i - 1] >= kMinIntervalS;
+  return 2 * slow >= times.size();
+}
+
+Take time_photos(std::span<const TimeClues> photos, const Zone& zone, Doubtful doubtful) {
   Frames frames = untimed(photos);
-  if (!exif_is_stuck(photos)) time_by_exif(photos, frames);
-  time_by_name(photos, frames);
+  FirstZone clock;
+  time_by_log_or_exif(photos, clock, frames);
+  const std::size_t in_utc = time_by_name(photos, zone, clock, frames);
+  if (!clock.offset_s()) undo_clock_change(zone, frames);
 
   std::size_t dated = 0, undated = 0;
   for (std::size_t i = 0; i < photos.size(); ++i) {
@@ -181,15 +234,26 @@ Recording arrange_in_time(std::span<const TimeClues> photos) {
     undated += !is_timed(frames[i]) && photos[i].time_of_day_s;
   }
   // Under a tenth of the photos are strays, and their clock says nothing of the rest.
-  if (10 * (dated + undated) < photos.size() || photos.empty()) return arrange_doubtfully(photos);
+  if (10 * (dated + undated) < photos.size() || photos.empty())
+    return doubtful == Doubtful::believed ? time_doubtfully(photos) : Take{{.dated = false, .frames = untimed(photos)}};
 
   if (undated > dated) {
     time_by_time_of_day(photos, frames);
-  } else {
-    time_by_borrowed_date(photos, frames);
-    time_rest_doubtfully(photos, frames);
+    time_by_neighbours(frames);
+    return {{.dated = false, .frames = std::move(frames)}};
   }
-  return {.dated = undated <= dated, .frames = in_time_order(std::move(frames))};
+  time_by_borrowed_date(photos, frames);
+  time_rest_doubtfully(photos, frames);
+  time_by_neighbours(frames);
+
+  Take take{.in_utc = 2 * in_utc > dated};
+  if (take.in_utc) {
+    for (Frame& frame : frames) frame.time_s -= *clock.offset_s();
+  } else if (zone_holds_for_most(photos, frames)) {
+    take.recording.utc_offset_s = clock.offset_s();
+  }
+  take.recording.frames = std::move(frames);
+  return take;
 }
 
 }  // namespace egotrack

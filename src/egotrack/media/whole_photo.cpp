@@ -13,6 +13,7 @@
 #include <set>
 
 #include "egotrack/core/errors.h"
+#include "egotrack/core/letter_case.h"
 #include "egotrack/core/whole_file.h"
 #include "egotrack/media/exif.h"
 #include "egotrack/media/exif_tags.h"
@@ -42,11 +43,7 @@ const std::map<std::string, std::vector<std::vector<int>>> kEncodings = [] {
                               {".webp", {{cv::IMWRITE_WEBP_QUALITY, 95}, {/*lossless*/}}}};
 }();
 
-std::string extension_of(const fs::path& file) {
-  std::string extension = file.extension();
-  std::ranges::transform(extension, extension.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  return extension;
-}
+std::string extension_of(const fs::path& file) { return lower_case(file.extension()); }
 
 // Tags are chosen, and not struck out, because makers hide previews and positions in tags of their own.
 std::string harmless_exif(std::string_view block, Location location) {
@@ -153,7 +150,7 @@ WholePhoto read_whole_photo(const fs::path& file, Location location) {
   // This also tells damage that OpenCV would pass over.
   const Picture checked = read_photo(file, heif ? std::numeric_limits<int>::max() : 1);
 
-  const std::string exif = format.read_exif(file);
+  const std::string exif = format.read_header(file).exif;
   WholePhoto photo{.exif = harmless_exif(exif, location)};
   if (heif) {
     photo.pixels = checked.bgr;

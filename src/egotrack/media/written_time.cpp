@@ -30,22 +30,16 @@ std::string with_24_hours(const std::string& text) {
   static const std::regex pattern(R"((^|\D)(1[0-2]|0?[1-9])([-_.:]\d\d[-_.:]\d\d)\W{0,3}([ap])m(?![a-z]))",
                                   std::regex::icase);
   std::smatch match;
-  if (!std::regex_search(text, match, pattern)) return text;
+  if (text.find_first_of("mM") == text.npos || !std::regex_search(text, match, pattern)) return text;
   const int hour = number(match[2]) % 12 + (match[4] == "P" || match[4] == "p" ? 12 : 0);
   return std::format("{}{}{:02}{}", match.prefix().str(), match.str(1), hour, match.str(3));
-}
-
-// A Narrative Clip's own storage leaves out the century: event_150301_161408_....
-std::string with_century(const std::string& text) {
-  static const std::regex pattern(R"(^event_(?=\d{6}_\d{6}))");
-  return std::regex_replace(text, pattern, "20");
 }
 
 }  // namespace
 
 std::optional<double> find_date_and_time(const std::string& text) {
   static const std::regex pattern(date_pattern + "(?: at |[-_.T ]{0,2})" + clock_pattern);
-  const std::string in_full = with_24_hours(with_century(text));
+  const std::string in_full = with_24_hours(text);
   std::smatch match;
   if (!std::regex_search(in_full, match, pattern)) return std::nullopt;
   const std::optional<double> midnight_s = date_seconds(match);
@@ -82,11 +76,23 @@ std::optional<TypedTime> parse_typed_time(const std::string& text) {
   return time;
 }
 
-std::optional<double> parse_zone(const std::string& text) {
-  static const std::regex pattern(R"(([-+])([01]\d):([0-5]\d))");
+std::optional<double> parse_unix_time(const std::string& text) {
+  // From 2004 to 2033. Later ones could be a year, a month, a day and an hour.
+  static const std::regex pattern(
+      R"((?:(?:img|image|frame|photo|pic)[-_]?)?(1[1-9]\d{8})(?:[._]?(\d{3}|\d{6}|\d{9})|\.(\d+))?(?: .*)?)",
+      std::regex::icase);
   std::smatch match;
   if (!std::regex_match(text, match, pattern)) return std::nullopt;
-  return (match[1] == "-" ? -1 : 1) * (3600 * number(match[2]) + 60 * number(match[3]));
+  return number(match[1]) + std::strtod(("0." + match.str(2) + match.str(3)).c_str(), nullptr);
+}
+
+std::optional<double> parse_zone(const std::string& text) {
+  constexpr std::size_t kLongestZone = 16;
+  static const std::regex pattern(R"(z|utc|gmt|(?:utc|gmt)? ?(?:(-|−)|\+) ?(0?\d|1[0-4])(?::?([0-5]\d))?)",
+                                  std::regex::icase);
+  std::smatch match;
+  if (text.size() > kLongestZone || !std::regex_match(text, match, pattern)) return std::nullopt;
+  return (match[1].matched ? -1 : 1) * (3600 * number(match[2]) + 60 * number(match[3]));
 }
 
 }  // namespace egotrack

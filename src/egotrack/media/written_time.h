@@ -27,7 +27,11 @@ struct TypedTime {
 // From "2025-03-03 12:30", "2025/3/3", "9:05:10" or "1.30 pm". Nothing for a date whose year is not first.
 std::optional<TypedTime> parse_typed_time(const std::string& text);
 
-// Seconds ahead of UTC, from "+05:30".
+// Seconds since 1970-01-01 00:00 UTC, from a name that counts them or their thousandths: "1717243200",
+// "img_1717243200250".
+std::optional<double> parse_unix_time(const std::string& text);
+
+// Seconds ahead of UTC, from "+05:30", "-0530", "UTC+2" or "Z".
 std::optional<double> parse_zone(const std::string& text);
 
 }  // namespace egotrack

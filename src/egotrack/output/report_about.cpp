@@ -23,7 +23,7 @@ std::string clock_of(const Recording& recording) {
                                       {TimeSource::file, "file times"},
                                       {TimeSource::neighbours, "neighbours"},
                                       {TimeSource::video, "the video's clock"},
-                                      {TimeSource::elapsed, "the video's first frame"},
+                                      {TimeSource::elapsed, "the first frame"},
                                       {TimeSource::log, "the camera's log"},
                                       {TimeSource::interval, "the given interval"},
                                       {TimeSource::none, "nowhere"}}) {

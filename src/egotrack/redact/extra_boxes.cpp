@@ -6,6 +6,8 @@
 #include "egotrack/core/text_table.h"
 #include "egotrack/media/video.h"
 
+#include "egotrack/core/letter_case.h"
+
 namespace egotrack::redaction {
 namespace {
 
@@ -56,8 +58,8 @@ Header find_header(const TextTable& table, const fs::path& file) {
 }
 
 std::string plain(std::string path) {
-  std::ranges::transform(path, path.begin(), [](unsigned char c) { return c == '\\' ? '/' : std::tolower(c); });
-  return path;
+  std::ranges::replace(path, '\\', '/');
+  return lower_case(std::move(path));
 }
 
 // Finds an input by its path, by a longer path that ends with it, or by its name, in any letter case.

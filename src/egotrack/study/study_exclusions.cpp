@@ -3,6 +3,17 @@
 #include "egotrack/study/sql.h"
 
 namespace egotrack {
+namespace {
+
+void insert_rules(SQLite::Database& database, std::span<const Exclusion> rules, std::optional<int> order) {
+  Sql insert(database, "INSERT INTO exclusions VALUES (?, ?, ?, ?, ?, ?, ?)");
+  for (const Exclusion& rule : rules) {
+    insert.run(order.value_or(rule.order), rule.kind, rule.from_s, rule.to_s, rule.file_name, rule.head_hash,
+               rule.bytes);
+  }
+}
+
+}  // namespace
 
 std::vector<Exclusion> exclusions_of(const Study& study) {
   std::vector<Exclusion> all;
@@ -19,13 +30,17 @@ int save_exclusions(Study& study, std::span<const Exclusion> exclusions) {
   SQLite::Database& database = study.database();
   SQLite::Transaction transaction(database);
   const int order = Sql(database, "SELECT max(number) FROM exclusions").value<int>() + 1;
-  Sql insert(database, "INSERT INTO exclusions VALUES (?, ?, ?, ?, ?, ?, ?)");
-  for (const Exclusion& rule : exclusions) {
-    insert.run(order, rule.kind, rule.from_s, rule.to_s, rule.file_name, rule.head_hash, rule.bytes);
-  }
+  insert_rules(database, exclusions, order);
   database.exec("UPDATE study SET linked = 0");  // Until they are applied, no other command may read the study.
   transaction.commit();
   return order;
+}
+
+void replace_exclusions(Study& study, std::span<const Exclusion> all) {
+  SQLite::Transaction transaction(study.database());
+  study.database().exec("DELETE FROM exclusions");
+  insert_rules(study.database(), all, std::nullopt);
+  transaction.commit();
 }
 
 void lift_exclusions(Study& study, int order) {

@@ -27,6 +27,8 @@ struct Exclusion {
 std::vector<Exclusion> exclusions_of(const Study& study);
 // Gives them the next number, and returns it.
 int save_exclusions(Study& study, std::span<const Exclusion> exclusions);
+// Each keeps its number.
+void replace_exclusions(Study& study, std::span<const Exclusion> all);
 void lift_exclusions(Study& study, int order);
 
 }  // namespace egotrack

@@ -9,6 +9,7 @@
 #include "egotrack/study/sql.h"
 #include "egotrack/study/study.h"
 #include "egotrack/study/study_frames.h"
+#include "egotrack/study/study_turns.h"
 
 namespace egotrack {
 namespace {
@@ -93,10 +94,21 @@ std::pair<std::vector<std::optional<KnownFrame>>, std::vector<std::int64_t>> fin
   return {std::move(same), std::move(gone)};
 }
 
+std::map<std::int64_t, int> further_turns(std::span<const std::optional<KnownFrame>> known,
+                                          std::span<const Frame> frames) {
+  std::map<std::int64_t, int> turns;
+  for (std::size_t number = 0; number < frames.size(); ++number) {
+    if (known[number] && known[number]->turn != frames[number].turn)
+      turns[known[number]->id] = (frames[number].turn - known[number]->turn + 360) % 360;
+  }
+  return turns;
+}
+
 // A photo keeps its frame's id, and with it all that points there, whatever comes and goes around it. Footage that has
 // moved may have been copied, which changes its files' times and nothing else.
 void save_frames(SQLite::Database& database, RecordingId id, const Footage& footage, bool moved) {
   const auto [same, gone] = find_known_frames(database, id, footage);
+  turn_lasting_boxes(database, further_turns(same, footage.recording.frames));
   Sql insert(database,
              "INSERT INTO frames (recording, number, time_s, time_source, file, file_bytes, file_modified_ns, turn) "
              "VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
