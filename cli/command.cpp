@@ -6,9 +6,11 @@
 
 #include <iostream>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "egotrack/core/errors.h"
+#include "piped_progress.h"
 #include "terminal_progress.h"
 
 namespace egotrack::cli {
@@ -17,6 +19,9 @@ namespace {
 struct SharedOptions {
   bool json = false;
   int threads = tbb::info::default_concurrency();
+  std::optional<int> progress_fd;
+
+  Progress progress() const { return progress_fd ? piped_progress(*progress_fd) : terminal_progress(); }
 };
 
 // CLI11 reads "1,5" as 15. A validator returns its complaint.
@@ -42,9 +47,12 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
       ->check(only_digits)
       ->check(CLI::Range(1, 1024).description(""))
       ->type_name("N");
+  command.add_option("--progress-fd", shared->progress_fd, "For programs: write progress here, as lines of JSON")
+      ->check(only_digits)
+      ->type_name("N");
   command.callback([shared, run = std::move(run)] {
     const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, shared->threads);
-    Summary summary = tbb::task_arena(shared->threads).execute([&] { return run(terminal_progress()); });
+    Summary summary = tbb::task_arena(shared->threads).execute([&] { return run(shared->progress()); });
     if (!summary.failure.empty()) summary.json["failure"] = summary.failure;
     print(summary, shared->json);
     if (!summary.failure.empty()) throw Error(summary.failure);

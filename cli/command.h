@@ -36,6 +36,7 @@ CLI::Option* add_choice(CLI::App& command, const std::string& name, const Choice
 // One for each command, in the file of its name or its kind.
 void add_scan(CLI::App& app);
 void add_track(CLI::App& app);
+void add_merge(CLI::App& app);
 void add_follow(CLI::App& app);
 void add_people(CLI::App& app);
 void add_exclude(CLI::App& app);

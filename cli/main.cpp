@@ -34,6 +34,7 @@ int run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   egotrack::cli::add_scan(app);
   egotrack::cli::add_track(app);
+  egotrack::cli::add_merge(app);
   egotrack::cli::add_render(app);
   egotrack::cli::add_follow(app);
   egotrack::cli::add_people(app);

@@ -85,7 +85,7 @@ void add_row(Summary& table, const char* list, const Summary& row) {
   table.json[list].push_back(row.json);
 }
 
-Json json_of(const DecisionEntry& decision) {
+Json decision_json(const DecisionEntry& decision) {
   return {{"decision", decision.number},
           {"kind", name_of(decision.kind)},
           {"made", decision.made},
@@ -174,7 +174,7 @@ Summary list_decisions(const StudyEditor& study) {
     add_row(table, "decisions",
             {std::format("{:>4}  {}  {:<8}  {}\n", decision.number, decision.made,
                          kStandings[static_cast<int>(decision.standing)], decision.description),
-             json_of(decision)});
+             decision_json(decision)});
   }
   if (table.text.empty()) table.text = "There are no decisions yet.\n";
   return table;
@@ -203,7 +203,7 @@ Summary list_questions(const StudyEditor& study, std::size_t most) {
 }
 
 Summary tell_of(const DecisionEntry& decision, const StudyEditor& study) {
-  Summary told{std::format("Decision {}. {}\n", decision.number, decision.description), json_of(decision)};
+  Summary told{std::format("Decision {}. {}\n", decision.number, decision.description), decision_json(decision)};
   told.json["people"] = Json::array();
   if (!decision.persons.empty()) told.text += people_heading(study);
   for (const int number : decision.persons) add_row(told, "people", row_of(study, number));

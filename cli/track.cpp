@@ -8,6 +8,7 @@
 #include "command.h"
 #include "egotrack/output/wording.h"
 #include "failed_files.h"
+#include "track_summary.h"
 
 namespace egotrack::cli {
 namespace {
@@ -73,7 +74,7 @@ Json as_json(const TrackSummary& summary) {
             {"partial", json_of(summary.failures.partial)},
             {"notices", summary.notices},
             {"models", summary.models},
-            {"settings", {{"method", name_of(summary.settings.method)}, {"link", name_of(summary.settings.link)}}}};
+            {"settings", json_of(summary.settings)}};
   for (const RecordingSummary& recording : summary.recordings) {
     json["recordings"].push_back({{"name", recording.name},
                                   {"folder", recording.folder.string()},
@@ -85,7 +86,6 @@ Json as_json(const TrackSummary& summary) {
                                   {"photos_observed", recording.photos_observed},
                                   {"tracked", recording.tracked}});
   }
-  for (const NumberSetting& setting : number_settings()) json["settings"][setting.name] = setting.get(summary.settings);
   return json;
 }
 
@@ -110,13 +110,24 @@ void add_settings(CLI::App& command, SettingChanges& changes) {
 
 }  // namespace
 
+Json json_of(const TrackSettings& settings) {
+  Json json{{"method", name_of(settings.method)}, {"link", name_of(settings.link)}};
+  for (const NumberSetting& setting : number_settings()) json[setting.name] = setting.get(settings);
+  return json;
+}
+
+Summary summary_of(const TrackSummary& summary) {
+  return {as_text(summary), as_json(summary), summary.failures.line()};
+}
+
 void add_track(CLI::App& app) {
   const auto options = std::make_shared<TrackOptions>();
+  const auto parts = std::make_shared<std::optional<std::string>>();
   CLI::App& command =
       add_command(app, "track", "Find everyone in videos and folders of photos, and add them to a study",
-                  [options](const Progress& progress) {
-                    const TrackSummary summary = track(*options, progress);
-                    return Summary{as_text(summary), as_json(summary), summary.failures.line()};
+                  [options, parts](const Progress& progress) {
+                    if (*parts) return summary_of(hand_out_parts(*options, **parts, progress));
+                    return summary_of(track(*options, progress));
                   });
   command
       .add_option("inputs", options->inputs,
@@ -142,6 +153,8 @@ void add_track(CLI::App& app) {
                   "Write tracklets, bags and confidences to a folder, or those of one recording to a .json file")
       ->type_name("PATH");
   add_camera_options(command, options->camera);
+  command.add_option("--parts", *parts, "Track nothing, but write a study here for each recording. See egotrack merge")
+      ->type_name("FOLDER");
   add_settings(command, options->settings);
   command.footer(
       "A study keeps its method, models and settings. Run the command again to resume, to add folders or new photos, "

@@ -4,17 +4,22 @@ import json
 import os
 import shutil
 import subprocess
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from sample.portraits import COLLINS, HOPPER
-from sample.scenes import LEFT, RIGHT, SAMPLE_DAY, Event, Visit, compose
+from sample.scenes import LEFT, MORNING, RIGHT, SAMPLE_DAY, Event, Visit, compose
 from sample.settings import cafe
 from tests.pages import Tab
 
 ROOT = Path(__file__).parent.parent
+
+
+def tables_of(study):
+    return {name: (study / f"{name}.csv").read_bytes() for name in ("people", "encounters", "events", "sightings")}
 
 
 class Egotrack:
@@ -81,6 +86,23 @@ def chat_study(egotrack, chat, tmp_path_factory):
 def sample_study(egotrack, sample_day, tmp_path_factory):
     study = tmp_path_factory.mktemp("studies") / "sample"
     egotrack("track", sample_day, "-o", study)
+    return study
+
+
+@pytest.fixture(scope="session")
+def days(tmp_path_factory):
+    """Monday, Tuesday and Wednesday, of four, three and two photos with both people."""
+    folder, visits = tmp_path_factory.mktemp("days"), [Visit(COLLINS, LEFT), Visit(HOPPER, RIGHT)]
+    return [
+        compose(folder / name, [Event(cafe, 4 - day, visits)], seed=day, start=MORNING + timedelta(days=day))
+        for day, name in enumerate(["monday", "tuesday", "wednesday"])
+    ]
+
+
+@pytest.fixture(scope="session")
+def two_days_study(egotrack, days, tmp_path_factory):
+    study = tmp_path_factory.mktemp("studies") / "study"
+    egotrack("track", *days[:2], "-o", study)
     return study
 
 

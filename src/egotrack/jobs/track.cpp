@@ -23,6 +23,7 @@
 #include "egotrack/jobs/track_lost_inputs.h"
 #include "egotrack/jobs/track_observe.h"
 #include "egotrack/jobs/track_pictures.h"
+#include "egotrack/jobs/track_steps.h"
 #include "egotrack/jobs/upright_footage.h"
 #include "egotrack/matching/deep_matcher.h"
 #include "egotrack/models/model_store.h"
@@ -60,14 +61,6 @@ void prepare_trace(const fs::path& trace, std::size_t recordings) {
   std::error_code error;
   fs::create_directories(names_one_file(trace) ? fs::absolute(trace).parent_path() : trace, error);
   if (error) throw Error(std::format("{} cannot be made: {}. Choose another place.", trace.string(), error.message()));
-}
-
-// "0 companions" would be read as a finding.
-void refuse_if_nothing_was_read(const TrackSummary& summary) {
-  if (!std::ranges::all_of(summary.recordings, &RecordingSummary::all_damaged)) return;
-  if (summary.damaged.empty())
-    throw Error("The study has no finished recording. Name a video or a folder of photos to track.");
-  throw Error(std::format("Nothing could be read. {}: {}", summary.damaged[0].file, summary.damaged[0].cause));
 }
 
 // One run of the command. Each step does what the study still lacks.
@@ -117,6 +110,12 @@ class Run {
     for (const Input& input : std::span(inputs_).first(named)) set_targets_only(study_, *input.id, false);
     apply_exclusions(study_);
     if (new_link) compact(study_);
+  }
+
+  Admission admission() const {
+    Admission admitted{.left_out = left_out_, .notices = notices_};
+    for (const Input& input : inputs_) admitted.recordings.push_back(*input.id);
+    return admitted;
   }
 
   // Pass 1: pixels to observations.
@@ -293,6 +292,22 @@ class Run {
 };
 
 }  // namespace
+
+void refuse_if_nothing_was_read(const TrackSummary& summary) {
+  if (!std::ranges::all_of(summary.recordings, &RecordingSummary::all_damaged)) return;
+  if (summary.damaged.empty())
+    throw Error("The study has no finished recording. Name a video or a folder of photos to track.");
+  throw Error(std::format("Nothing could be read. {}: {}", summary.damaged[0].file, summary.damaged[0].cause));
+}
+
+Admission admit(const TrackOptions& options, const Progress& progress) {
+  check(options);
+  cv::setNumThreads(0);
+  Run run(options, progress);
+  run.admit();
+  run.read_gaze();
+  return run.admission();
+}
 
 TrackSummary track(const TrackOptions& options, const Progress& progress) {
   check(options);

@@ -14,7 +14,7 @@ namespace egotrack {
 namespace {
 
 // A companion is near, and so is found at a size that costs the detector well under half of its usual time.
-constexpr int kSearchedSide = 256;
+constexpr int kBodySearchSide = 256;
 
 // By this recording alone, so that its tracks do not depend on what else the study holds.
 std::vector<Companion> companions_in(const Analysis& analysis, ModelSet::Kind models, bool across_events) {
@@ -47,8 +47,8 @@ void add_body_sightings(Analysis& analysis, const FrameSource& photos, const Mod
       detector.emplace(models, device);
       embedder.emplace(models, device);
     });
-    const Picture picture = photos.read(frame, kSearchedSide);
-    std::vector<Detection> bodies = detector->detect(picture, kSearchedSide);
+    const Picture picture = photos.read(frame, kBodySearchSide);
+    std::vector<Detection> bodies = detector->detect(picture, kBodySearchSide);
     std::erase_if(bodies, std::not_fn(wanted));
     for (Detection& body : bodies) embedder->embed(picture, body);
     return bodies;

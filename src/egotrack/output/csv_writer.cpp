@@ -10,9 +10,10 @@
 namespace egotrack {
 namespace {
 
-// Quotes do not stop a spreadsheet from running a cell, and some skip leading blanks first.
+// Quotes do not stop a spreadsheet from running a cell, and some skip leading blanks first. Text that looks
+// guarded already is guarded again, so that a reader can always take one mark off.
 bool looks_like_a_formula(std::string_view text) {
-  const auto first = text.find_first_not_of(" \t\r\n");
+  const auto first = text.find_first_not_of(" \t\r\n'");
   return first != std::string_view::npos && text.find_first_of("=+-@") == first;
 }
 

@@ -4,9 +4,12 @@
 #include <gtest/gtest.h>
 
 #include <filesystem>
+#include <set>
 
 #include "egotrack/core/errors.h"
 #include "egotrack/study/schema.h"
+#include "egotrack/study/sql.h"
+#include "egotrack/study/study_merge.h"
 
 namespace egotrack {
 namespace {
@@ -166,6 +169,38 @@ TEST_F(StudyTest, AFailedChangeLeavesNothingBehind) {
   EXPECT_ANY_THROW(study.save_tracks(id, {}, {&beyond_the_end, 1}, {}));
   EXPECT_TRUE(study.linked());
   EXPECT_EQ(study.analyses().at(0).tracks.at(0).sightings.size(), 2);
+}
+
+TEST_F(StudyTest, EveryTableTravelsWithARecordingOrIsKnownToStay) {
+  const Study study = Study::open_to_read(folder);
+  std::set<std::string> accounted = {"study",      "model_files", "settings",  "sqlite_sequence",  "recordings",
+                                     "frames",     "persons",     "decisions", "suggestions",      "past_sightings",
+                                     "moved_ends", "sides",       "anchors",   "forgotten_places", "forgotten",
+                                     "exclusions", "codes"};
+  for (const std::string& table : carried_tables(study)) EXPECT_TRUE(accounted.insert(table).second) << table;
+  const auto all = Sql(study.database(), "SELECT name FROM sqlite_schema WHERE type = 'table'").values<std::string>();
+  EXPECT_EQ(accounted, std::set(all.begin(), all.end()));
+}
+
+TEST_F(StudyTest, CopiesARecordingOntoOtherIdsWithTablesAndColumnsThatAreYetToCome) {
+  const char* const later = "CREATE TABLE notes (frame INTEGER REFERENCES frames, note TEXT); ALTER TABLE frames ADD lux";
+  const Study from = Study::open_to_write(folder);
+  from.database().exec(later);
+  from.database().exec("INSERT INTO notes SELECT id, file FROM frames; UPDATE frames SET lux = 0.5");
+  Study to = Study::open_to_write(folder / "other");
+  to.database().exec(later);
+  to.add_footage(footage_of({"x", "y", "z"}));
+  const RecordingId copy = to.add_footage(from.footage(id));
+
+  copy_recording(from, id, to, copy);
+  copy_recording(from, id, to, copy);
+  EXPECT_EQ(to.tracked_recordings(), std::vector{copy});
+  EXPECT_EQ(to.recordings().back().name, "day-2");
+  EXPECT_EQ(to.observations(copy, Vectors::all).at(1).faces.at(0).box.left, 20);
+  EXPECT_EQ(to.face_picture(copy, 0, 0), std::string("j\0pg", 4));
+  EXPECT_EQ(to.face_picture(copy, 0, 1), "filled");
+  EXPECT_EQ(Sql(to.database(), "SELECT file || note || lux FROM notes JOIN frames ON frame = id").values<std::string>(),
+            (std::vector<std::string>{"bb0.5", "cc0.5"}));
 }
 
 }  // namespace
