@@ -38,6 +38,7 @@ dependencies:
   - openh264=2.6
   - openssl=3
   - pango=1
+  - pugixml=1.15
   - sqlitecpp=3.3
   - tbb-devel=2023
   # The Python package and egotrack-cohort.

@@ -1,10 +1,13 @@
-#include <algorithm>
 #include <format>
+#include <map>
 #include <memory>
 #include <vector>
 
 #include "command.h"
+#include "egotrack/core/errors.h"
 #include "egotrack/jobs/eval.h"
+#include "eval_intervals_summary.h"
+#include "eval_table.h"
 
 namespace egotrack::cli {
 namespace {
@@ -127,21 +130,7 @@ std::string as_text(const Table& table, const Json& sequences) {
     for (const std::string& key : table.keys) row.push_back(cell(sequence[table.group], key));
   }
   if (rows.size() == 1) return "";
-
-  std::vector<std::size_t> widths(rows[0].size());
-  for (const auto& row : rows) {
-    for (std::size_t column = 0; column < row.size(); ++column) {
-      widths[column] = std::max(widths[column], row[column].size());
-    }
-  }
-  std::string text = table.title;
-  for (const auto& row : rows) {
-    text += std::format("\n{:<{}}", row[0], widths[0]);
-    for (std::size_t column = 1; column < row.size(); ++column) {
-      text += std::format("  {:>{}}", row[column], widths[column]);
-    }
-  }
-  return text + '\n';
+  return aligned_table(table.title, rows);
 }
 
 Summary summary_of(const Evaluation& evaluation) {
@@ -165,18 +154,46 @@ Summary summary_of(const Evaluation& evaluation) {
 
 void add_eval(CLI::App& app) {
   const auto request = std::make_shared<EvalRequest>();
+  const auto options = std::make_shared<IntervalOptions>();
+  const auto run = [request, options](const Progress& progress) {
+    if (!are_intervals(request->truths)) {
+      if (*options != IntervalOptions{})
+        throw UsageError("The truth has no intervals. Leave out the options for them.");
+      return summary_of(evaluate(*request, progress));
+    }
+    if (request->concatenate || !request->plots.empty()) {
+      throw UsageError("--concatenate and --plots are for boxes, and the truth has intervals. Leave them out.");
+    }
+    return intervals_summary(evaluate_intervals(request->results, request->truths, *options, progress));
+  };
   CLI::App& command =
-      add_command(app, "eval", "Score tracks, a single target or events against labels",
-                  [request](const Progress& progress) { return summary_of(evaluate(*request, progress)); });
+      add_command(app, "eval", "Score tracks, a single target, events or time with people against labels", run);
   command.add_option("result", request->results, "A study, a MOT file, a folder of them or an events.csv")
       ->required()
       ->type_name("RESULT");
-  command.add_option("--truth", request->truths, "For each sequence, its gt.txt, its events.csv or their folder")
+  command
+      .add_option("--truth", request->truths,
+                  "For each sequence: its gt.txt, events.csv or their folder, or intervals in an .eaf file or a table")
       ->required()
       ->type_name("TRUTH");
   command.add_flag("--concatenate", request->concatenate, "Score the sequences as one, so that ids count across them");
   command.add_option("--plots", request->plots, "The folder that gets a single target's success and precision plots")
       ->type_name("FOLDER");
+  command
+      .add_option("--tier", options->tiers, "Intervals: a tier to read (default: those that seem to be about persons)")
+      ->type_name("NAME");
+  add_choice(command, "--persons",
+             std::map<std::string, PersonsIn>{{"tiers", PersonsIn::tiers}, {"values", PersonsIn::values}},
+             options->persons, "Intervals: whether persons are tiers or values (default: as the file suggests)");
+  add_choice(command, "--coded",
+             std::map<std::string, Coded>{
+                 {"encounter", Coded::encounter}, {"face", Coded::face_in_view}, {"view", Coded::in_view}},
+             options->coded,
+             "Intervals: what they mark: encounter (default), face (in view) or view (of face or body)");
+  add_choice(command, "--times", std::map<std::string, bool>{{"clock", true}, {"elapsed", false}}, options->on_clock,
+             "Intervals: clock or elapsed (default: whichever fits the footage)");
+  command.add_flag("--passers-by", options->passers_by,
+                   "Intervals: count passers-by who are not in the truth as errors");
   command.footer("Example: egotrack eval study --truth monday/ tuesday/");
 }
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <format>
 #include <map>
 #include <memory>
@@ -9,20 +10,37 @@ namespace egotrack::cli {
 
 void add_export(CLI::App& app) {
   const auto request = std::make_shared<ExportRequest>();
-  CLI::App& command = add_command(app, "export", "Write a study's people for another tool", [request](const Progress&) {
-    const auto files = export_study(*request);
+  const auto run = [request](const Progress& progress) {
+    const auto files = export_study(*request, progress);
     const std::string what = files.size() == 1 ? files.front().string()
                                                : std::format("{} files in {}", files.size(), request->folder.string());
     return Summary{std::format("Wrote {}\n", what), {{"files", files}}};
-  });
-  command.add_option("study", request->study, "The study's folder")->required()->type_name("STUDY");
-  command.add_option("--to", request->format, "The format: " + export_format_names())->required()->type_name("FORMAT");
-  command.add_option("-o,--output", request->folder, "The folder that gets a file for each recording")
+  };
+  CLI::App& command = add_command(app, "export", "Write a study's people as tidy tables, or for another tool", run);
+  command.add_option("study", request->studies, "The study's folder. The tables take several")
       ->required()
-      ->type_name("FOLDER");
+      ->type_name("STUDY");
+  command.add_option("--to", request->format, "The format: " + export_format_names())->required()->type_name("FORMAT");
+  command.add_option("-o,--output", request->folder, "The folder that gets the files")->required()->type_name("FOLDER");
   add_choice(command, "--boxes", std::map<std::string, BoxKind>{{"face", BoxKind::face}, {"body", BoxKind::body}},
              request->boxes, "face or body (default: bodies for a video, faces for photos)");
-  command.footer("Example: egotrack export study --to mot -o results/");
+  command.add_option("--tables", request->tables, "Which of them (default: all): " + export_table_names())
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("NAME,...");
+  const std::map<std::string, double> seconds_in{{"s", 1}, {"sec", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
+  command
+      .add_option("--epoch", request->epoch_s,
+                  std::format("The tables' epoch, as 15s, 5min or 1h (default: {}s)", kDefaultEpochS))
+      ->transform(CLI::AsNumberWithUnit(seconds_in).description(""))
+      ->transform([](std::string text) {
+        std::ranges::replace(text, ',', '.');
+        return text;
+      })  // It runs first, and CLI11 would read 1,5 as 15.
+      ->type_name("TIME");
+  command.footer(
+      "Examples: egotrack export study --to elan -o coding/\n"
+      "          egotrack export anna ben --to tables --epoch 30s -o tables/");
 }
 
 }  // namespace egotrack::cli

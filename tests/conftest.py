@@ -13,6 +13,7 @@ from playwright.sync_api import sync_playwright
 from sample.portraits import COLLINS, HOPPER
 from sample.scenes import LEFT, MORNING, RIGHT, SAMPLE_DAY, Event, Visit, compose
 from sample.settings import cafe
+from tests.exported import track_talk
 from tests.pages import Tab
 
 ROOT = Path(__file__).parent.parent
@@ -104,6 +105,11 @@ def two_days_study(egotrack, days, tmp_path_factory):
     study = tmp_path_factory.mktemp("studies") / "study"
     egotrack("track", *days[:2], "-o", study)
     return study
+
+
+@pytest.fixture(scope="session")
+def talk_study(egotrack, tmp_path_factory):
+    return track_talk(egotrack, tmp_path_factory.mktemp("talk"))
 
 
 @pytest.fixture(scope="session")

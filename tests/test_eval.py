@@ -204,7 +204,7 @@ def test_each_truth_finds_its_recording_in_a_study(egotrack, chat, tmp_path):
 
 def test_export_names_its_mistakes_and_writes_nothing(egotrack, chat, chat_study, tmp_path):
     out = tmp_path / "results"
-    assert "Choose from: mot" in egotrack.refusal("export", chat_study, "--to", "pdf", "-o", out, status=2)
+    assert "Choose from: tables, mot" in egotrack.refusal("export", chat_study, "--to", "pdf", "-o", out, status=2)
     assert str(chat) in egotrack.refusal("export", chat, "--to", "mot", "-o", out)
     assert not out.exists()
     assert "needs a folder" in egotrack.refusal("export", chat_study, "--to", "mot", "-o", "", status=2)

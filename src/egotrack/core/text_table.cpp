@@ -22,24 +22,6 @@ namespace {
 constexpr std::size_t kLargestFileMb = 500, kMostLines = 5'000'000, kLongestRowKb = 64;
 constexpr std::size_t kOpeningRows = 200, kPlainRowBytes = 2048;
 
-std::string read_file(const std::filesystem::path& file) {
-  std::ifstream in(file, std::ios::binary);
-  if (!in) throw Error(std::format("{}: cannot be read ({}). Check the path.", file.string(), std::strerror(errno)));
-  if (is_directory(file)) throw Error(std::format("{}: is a folder. Name the file in it.", file.string()));
-  std::string bytes;
-  const auto make_room = [&](std::size_t size) {
-    if (size > kLargestFileMb * 1'000'000)
-      throw Error(std::format("{}: is over the limit of {} MB. Split it.", file.string(), kLargestFileMb));
-    bytes.reserve(size);
-  };
-  if (is_regular_file(file)) make_room(file_size(file));  // A pipe tells no size.
-  for (std::array<char, 1 << 16> block{}; in.read(block.data(), block.size()).gcount() > 0;) {
-    make_room(bytes.size() + in.gcount());
-    bytes.append(block.data(), in.gcount());
-  }
-  return bytes;
-}
-
 // UTF-8, if a byte-order mark names the encoding; otherwise the bytes as they are, which is how file names compare.
 std::string as_text(std::string bytes, const std::filesystem::path& file) {
   UErrorCode status = U_ZERO_ERROR;
@@ -138,18 +120,39 @@ bool proves_decimal_comma(const std::string& cell) {
 
 }  // namespace
 
+std::string read_text_file(const std::filesystem::path& file) {
+  std::ifstream in(file, std::ios::binary);
+  if (!in) throw Error(std::format("{}: cannot be read ({}). Check the path.", file.string(), std::strerror(errno)));
+  if (is_directory(file)) throw Error(std::format("{}: is a folder. Name the file in it.", file.string()));
+  std::string bytes;
+  const auto make_room = [&](std::size_t size) {
+    if (size > kLargestFileMb * 1'000'000)
+      throw Error(std::format("{}: is over the limit of {} MB. Split it.", file.string(), kLargestFileMb));
+    bytes.reserve(size);
+  };
+  if (is_regular_file(file)) make_room(file_size(file));  // A pipe tells no size.
+  for (std::array<char, 1 << 16> block{}; in.read(block.data(), block.size()).gcount() > 0;) {
+    make_room(bytes.size() + in.gcount());
+    bytes.append(block.data(), in.gcount());
+  }
+  return bytes;
+}
+
+std::string plain_heading(std::string_view cell) {
+  std::string name;
+  for (const unsigned char letter : cell) {
+    if (std::isalnum(letter)) name += std::tolower(letter);
+  }
+  return name;
+}
+
 Error error_at(const std::filesystem::path& file, int line, std::string_view problem) {
   return Error(std::format("{}, line {}: {}", file.string(), line, problem));
 }
 
 std::optional<int> TextRow::column(std::initializer_list<std::string_view> names) const {
   std::vector<std::string> plain;
-  for (const std::string& cell : cells) {
-    std::string& name = plain.emplace_back();
-    for (const unsigned char letter : lower_case(cell)) {
-      if (std::isalnum(letter)) name += letter;
-    }
-  }
+  for (const std::string& cell : cells) plain.push_back(plain_heading(cell));
   for (const std::string_view name : names) {
     if (const auto found = std::ranges::find(plain, name); found != plain.end()) return found - plain.begin();
   }
@@ -157,7 +160,7 @@ std::optional<int> TextRow::column(std::initializer_list<std::string_view> names
 }
 
 TextTable::TextTable(const std::filesystem::path& file, int columns)
-    : file_(file), text_(as_text(read_file(file), file)) {
+    : file_(file), text_(as_text(read_text_file(file), file)) {
   choose_separator(columns);
 }
 

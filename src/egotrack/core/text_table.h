@@ -12,6 +12,12 @@
 
 namespace egotrack {
 
+// Its bytes. Throws Error for a file that cannot be read, or is over the limit of size.
+std::string read_text_file(const std::filesystem::path& file);
+
+// A column's name in lower-case letters and digits alone.
+std::string plain_heading(std::string_view cell);
+
 // "file, line 3: problem".
 Error error_at(const std::filesystem::path& file, int line, std::string_view problem);
 

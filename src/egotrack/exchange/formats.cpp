@@ -1,45 +1,34 @@
 #include "egotrack/exchange/formats.h"
 
-#include <algorithm>
+#include <chrono>
+#include <format>
 
-#include "egotrack/core/target.h"
-#include "egotrack/exchange/mot.h"
+// A format is a file in this folder that defines `ExportFormat <name>_format()`, and its line here.
+// clang-format off
+#define EGOTRACK_EXPORT_FORMATS(FORMAT) \
+  FORMAT(mot)   \
+  FORMAT(cvat)  \
+  FORMAT(elan)  \
+  FORMAT(boris)
+// clang-format on
 
 namespace egotrack {
 
-std::vector<PeopleInRecording> people_by_recording(std::span<const Analysis> analyses,
-                                                   std::span<const Person> persons) {
-  std::vector<PeopleInRecording> recordings;
-  for (const Analysis& analysis : analyses) recordings.push_back({&analysis});
-  for (const Person& person : persons) {
-    if (person.thing) continue;
-    for (const auto [recording, track] : person.tracks) {
-      recordings[recording].tracks.push_back({person.number, &analyses[recording].tracks[track]});
-    }
-  }
-  return recordings;
-}
+#define EGOTRACK_DECLARED(name) ExportFormat name##_format();
+#define EGOTRACK_LISTED(name) name##_format(),
 
-std::vector<BoxKind> boxes_to_write(const PeopleInRecording& people) {
-  const auto has_body = [](const PeopleInRecording::PersonTrack& entry) {
-    return std::ranges::any_of(entry.track->sightings, [](const Sighting& sighting) { return !sighting.body.empty(); });
-  };
-  const bool bodies =
-      people.analysis->recording.medium == Medium::video && std::ranges::any_of(people.tracks, has_body);
-  std::vector<BoxKind> kinds;
-  for (const auto& entry : people.tracks) {
-    // The user has chosen which part of a followed target matters.
-    const bool followed = is_followed(*entry.track);
-    kinds.push_back(people.boxes.value_or((followed ? has_body(entry) : bodies) ? BoxKind::body : BoxKind::face));
-  }
-  return kinds;
-}
+EGOTRACK_EXPORT_FORMATS(EGOTRACK_DECLARED)
 
 std::span<const ExportFormat> export_formats() {
-  static constexpr ExportFormat kFormats[] = {
-      {"mot", ".txt", write_mot},
-  };
-  return kFormats;
+  static const ExportFormat formats[] = {EGOTRACK_EXPORT_FORMATS(EGOTRACK_LISTED)};
+  return formats;
+}
+
+std::string ExportedFile::start_of(const PlayedPart& part) const {
+  using namespace std::chrono;
+  const sys_seconds start{floor<seconds>(duration<double>(recording().frames[part.frames.begin].time_s))};
+  const bool dated = recording().dated && recording().has_clock();
+  return std::format("{:%FT%T}", dated ? start : floor<days>(system_clock::now()));
 }
 
 }  // namespace egotrack

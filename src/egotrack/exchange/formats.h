@@ -1,40 +1,40 @@
 #pragma once
 
+#include <cmath>
+#include <filesystem>
 #include <iosfwd>
-#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
-#include <vector>
 
-#include "egotrack/core/analysis.h"
-#include "egotrack/core/person.h"
+#include "egotrack/exchange/boxes.h"
+#include "egotrack/exchange/tiers.h"
 
 namespace egotrack {
 
-// Which box of a sighting to take.
-enum class BoxKind { face, body };
+// What one exported file is made from.
+struct ExportedFile {
+  const PeopleInRecording& people;
+  std::span<const Tier> tiers;
+  const PersonLabels& labels;
+  std::span<const PlayedPart> parts;  // All the recording's, or the one that this file is for.
+  std::filesystem::path folder;       // Where the file goes, as an absolute path.
 
-// What one exported file is made from. It points into the analyses.
-struct PeopleInRecording {
-  struct PersonTrack {
-    int person = 0;  // Their number.
-    const Track* track = nullptr;
-  };
-
-  const Analysis* analysis = nullptr;
-  std::vector<PersonTrack> tracks;
-  std::optional<BoxKind> boxes;  // By default bodies in a video, and faces in photos or where a video has no bodies.
+  const Recording& recording() const { return people.analysis->recording; }
+  // When a part starts, as 2025-03-03T09:05:31. Formats that need a date get today's for a recording with none.
+  std::string start_of(const PlayedPart& part) const;
 };
 
-// One for each analysis. Things are left out.
-std::vector<PeopleInRecording> people_by_recording(std::span<const Analysis> analyses, std::span<const Person> persons);
-
-// The box to write for each of the tracks.
-std::vector<BoxKind> boxes_to_write(const PeopleInRecording& people);
-
 struct ExportFormat {
+  enum class FileFor { recording, part };
+
   std::string_view name, extension;
-  void (*write)(std::ostream& out, const PeopleInRecording& people);
+  void (*write)(std::ostream& out, const ExportedFile& file);
+  FileFor file_for = FileFor::recording;
+  bool uses_parts = true;
+  double longest_part_s = INFINITY;  // Of a photo-stream.
+  // For a tool that saves its user's work into the same file: text near the start of ours, which that tool drops.
+  std::string_view signature;
 };
 
 std::span<const ExportFormat> export_formats();

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "egotrack/core/text_table.h"
+#include "egotrack/exchange/formats.h"
 
 namespace egotrack {
 namespace {
@@ -152,6 +153,11 @@ void write_mot(std::ostream& out, const PeopleInRecording& people) {
     out << std::format("{},{},{:.2f},{:.2f},{:.2f},{:.2f},{:.3f},-1,-1,-1\n", row.frame + 1, row.id, row.box.left + 1,
                        row.box.top + 1, row.box.width, row.box.height, row.confidence);
   }
+}
+
+ExportFormat mot_format() {
+  const auto write = [](std::ostream& out, const ExportedFile& file) { write_mot(out, file.people); };
+  return {.name = "mot", .extension = ".txt", .write = write, .uses_parts = false};
 }
 
 }  // namespace egotrack

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "egotrack/core/box.h"
-#include "egotrack/exchange/formats.h"
+#include "egotrack/exchange/boxes.h"
 
 namespace egotrack {
 

@@ -38,12 +38,15 @@ void pool(std::optional<Scores>& all, const std::optional<Scores>& one) {
 
 }  // namespace
 
+void check_results_for_truths(std::size_t results, std::size_t truths) {
+  if (results == 1 || results == truths) return;
+  throw UsageError(
+      std::format("--truth: {} given for {} results. Give one for each, in the same order.", truths, results));
+}
+
 Evaluation evaluate(const EvalRequest& request, const Progress& progress) {
   const std::size_t count = request.truths.size();
-  if (request.results.size() != 1 && request.results.size() != count) {
-    throw UsageError(std::format("--truth: {} given for {} results. Give one for each, in the same order.", count,
-                                 request.results.size()));
-  }
+  check_results_for_truths(request.results.size(), count);
 
   Evaluation evaluation;
   Concatenation whole;

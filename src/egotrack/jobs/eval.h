@@ -39,6 +39,9 @@ struct Evaluation {
   std::vector<std::string> notices;
 };
 
+// Throws UsageError unless there is one result, or one for each truth.
+void check_results_for_truths(std::size_t results, std::size_t truths);
+
 Evaluation evaluate(const EvalRequest& request, const Progress& progress = no_progress);
 
 }  // namespace egotrack

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "egotrack/core/analysis.h"
-#include "egotrack/exchange/formats.h"
+#include "egotrack/exchange/boxes.h"
 #include "egotrack/metrics/comparison.h"
 
 // What `eval` makes of the paths that it is given.

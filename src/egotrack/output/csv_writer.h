@@ -11,6 +11,7 @@ namespace egotrack {
 // does not take for zero.
 class CsvWriter {
  public:
+  explicit CsvWriter(std::ostream& out) : out_(out) {}
   CsvWriter(std::ostream& out, std::string_view header);
 
   // A word, date or time of the program's own, which needs no quotes.

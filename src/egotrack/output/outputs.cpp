@@ -9,19 +9,17 @@ namespace egotrack {
 
 OutputSummary write_outputs(const Results& results, const std::filesystem::path& folder) {
   const Findings findings(results);
-  const auto write = [&](const char* name, void (*writer)(const Findings&, std::ostream&)) {
-    write_whole_file(folder / name, [&](std::ostream& out) { writer(findings, out); });
-    return folder / name;
-  };
-  write("people.csv", write_people);
-  write("encounters.csv", write_encounters);
-  write("events.csv", write_events);
-  write("sightings.csv", write_sightings);
+  for (const Table* table : study_tables()) {
+    write_whole_file(folder / (std::string(table->name) + ".csv"),
+                     [&](std::ostream& out) { write_table(*table, findings, out); });
+  }
+  const std::filesystem::path report = folder / "report.html";
+  write_whole_file(report, [&](std::ostream& out) { write_report(findings, out); });
 
   const TimeUse use = findings.time_use();
   OutputSummary summary{.recorded_s = use.recorded.seconds(),
                         .usable_s = use.recorded.seconds() ? use.usable.seconds() : Seconds{},
-                        .report = write("report.html", write_report)};
+                        .report = report};
   for (const Profile& profile : findings.profiles()) {
     summary.things += profile.presence.kind == Kind::thing;
     if (!is_company(profile.presence.kind)) continue;

@@ -62,15 +62,15 @@ class Outputs : public testing::Test {
                          .photo = [](int, int) { return "photo"; }}};
   }
 
-  std::string written(void (*write)(const Findings&, std::ostream&)) const {
+  std::string written(const std::function<void(const Findings&, std::ostream&)>& write) const {
     std::ostringstream out;
     write(Findings(results()), out);
     return out.str();
   }
 
-  std::string rows(void (*write)(const Findings&, std::ostream&)) const {
-    const std::string table = written(write);
-    return table.substr(table.find('\n') + 1);
+  std::string rows(const Table& table) const {
+    const std::string text = written(std::bind_front(write_table, table));
+    return text.substr(text.find('\n') + 1);
   }
 
   int count_in_report(std::string_view text) const {
@@ -117,18 +117,19 @@ TEST_F(Outputs, AnEncounterCrossesEventsAndMidnight) {
   add_track(1, {1, 4});
   add_track(1, {6, 9}, 1);
   EXPECT_EQ(
-      rows(write_encounters),
+      rows(encounters_table()),
       R"(1,companion,1,"day","1.jpg","8.jpg",2025-03-03,23:58:30,2025-03-04,00:02:30,4.000,3.000,3.500,8,6,2,9,NA,NA)"
       "\n");
-  EXPECT_EQ(rows(write_people), "1,companion,2,\"2025-03-03;2025-03-04\",\"day\",1,4.000,3.000,6,0,\"\",NA,NA\n");
+  EXPECT_EQ(rows(people_table()),
+            "1,companion,2,\"2025-03-03;2025-03-04\",\"day\",1,4.000,3.000,6,0,\"\",NA,NA,NA,NA,NA\n");
 }
 
 TEST_F(Outputs, AThingIsListedAndShownButCountsAsNobody) {
   add_recording(6, kMidnightS);
   add_track(1, {0, 6});
   persons[0].thing = true;
-  EXPECT_TRUE(rows(write_people).starts_with("1,thing,"));
-  EXPECT_TRUE(rows(write_events).ends_with(",0,0,\"\",3.000,1,6,0,NA\n"));
+  EXPECT_TRUE(rows(people_table()).starts_with("1,thing,"));
+  EXPECT_TRUE(rows(events_table()).ends_with(",0,0,\"\",3.000,1,6,0,NA,NA\n"));
   const report::Json contents = resource();
   EXPECT_EQ(contents["people"][0]["label"], "Thing 1");
   EXPECT_EQ(count_in_report(kFaceAddress), 6);
@@ -139,20 +140,21 @@ TEST_F(Outputs, AThingIsListedAndShownButCountsAsNobody) {
 TEST_F(Outputs, AnUndatedRecordingShowsNoDate) {
   add_recording(6, 3600, TimeSource::name).recording.dated = false;
   add_track(1, {0, 6});
-  EXPECT_EQ(rows(write_people), "1,companion,NA,NA,\"day\",1,3.000,3.000,6,0,\"\",NA,NA\n");
-  EXPECT_NE(rows(write_events).find("NA,01:00:00,NA,01:03:00,name"), std::string::npos);
+  EXPECT_EQ(rows(people_table()), "1,companion,NA,NA,\"day\",1,3.000,3.000,6,0,\"\",NA,NA,NA,NA,NA\n");
+  EXPECT_NE(rows(events_table()).find("NA,01:00:00,NA,01:03:00,name"), std::string::npos);
   EXPECT_EQ(count_in_report("1970-"), 0);
 }
 
 TEST_F(Outputs, UnknownTimeIsNotZeroAndIsCountedBesideATotal) {
   add_recording(6, 0, TimeSource::none);
   add_track(1, {0, 6});
-  EXPECT_EQ(rows(write_people), "1,companion,NA,NA,\"day\",1,NA,NA,6,6,\"\",NA,NA\n");
-  EXPECT_EQ(rows(write_events), "\"day\",1,\"0.jpg\",\"5.jpg\",NA,NA,NA,NA,none,NA,NA,6,0,0,1,0,\"1\",NA,1,6,0,NA\n");
+  EXPECT_EQ(rows(people_table()), "1,companion,NA,NA,\"day\",1,NA,NA,6,6,\"\",NA,NA,NA,NA,NA\n");
+  EXPECT_EQ(rows(events_table()),
+            "\"day\",1,\"0.jpg\",\"5.jpg\",NA,NA,NA,NA,none,NA,NA,6,0,0,1,0,\"1\",NA,1,6,0,NA,NA\n");
 
   add_recording(4, kMidnightS);
   add_track(1, {0, 4});
-  EXPECT_EQ(rows(write_people), "1,companion,NA,\"2025-03-04\",\"day;day\",2,2.000,2.000,10,6,\"\",NA,NA\n");
+  EXPECT_EQ(rows(people_table()), "1,companion,NA,\"2025-03-04\",\"day;day\",2,2.000,2.000,10,6,\"\",NA,NA,NA,NA,NA\n");
   EXPECT_GT(count_in_report("at least 2 min"), 0);
 }
 
@@ -161,8 +163,8 @@ TEST_F(Outputs, AnEventWithoutAUsablePhotoDoesNotSayThatNobodyWasSeen) {
   day.events = {{0, 2}, {2, 4}};
   day.observations[0].condition = Condition::unusable;
   day.observations[1] = {.condition = Condition::damaged, .damage = "cut short"};
-  EXPECT_NE(rows(write_events).find(",1.000,0.000,2,1,1,NA,NA,NA,NA,1,2,"), std::string::npos);
-  EXPECT_TRUE(rows(write_events).ends_with(",1.000,1.000,2,0,0,0,0,\"\",1.000,3,4,0,NA\n"));
+  EXPECT_NE(rows(events_table()).find(",1.000,0.000,2,1,1,NA,NA,NA,NA,1,2,"), std::string::npos);
+  EXPECT_TRUE(rows(events_table()).ends_with(",1.000,1.000,2,0,0,0,0,\"\",1.000,3,4,0,NA,NA\n"));
   EXPECT_EQ(resource()["recordings"][0]["events"][0]["remark"], "No usable photo: who was there is unknown");
   EXPECT_EQ(count_in_report("cut short"), 1);
   EXPECT_EQ(shown_photos(day), (std::vector{0, 2, 3}));
@@ -188,9 +190,9 @@ TEST_F(Outputs, SightingsCarrySizeFacingAndHowTheyWereFound) {
   Analysis& day = add_recording(2, kMidnightS);
   day.observations[0].faces[0].landmarks = {{{20, 30}, {40, 30}, {20, 40}, {20, 50}, {40, 50}}};
   add_track(1, {0, 2}).sightings[1].detection.reset();
-  EXPECT_NE(rows(write_sightings).find("10.0,20.0,50.0,50.0,0.2500,left,-0.50,detected,0.500,0.750,"),
+  EXPECT_NE(rows(sightings_table()).find("10.0,20.0,50.0,50.0,0.2500,left,-0.50,detected,0.500,0.750,"),
             std::string::npos);
-  EXPECT_TRUE(rows(write_sightings).ends_with("0.2500,NA,NA,filled,0.500,0.750,NA,NA,NA,NA,NA,NA\n"));
+  EXPECT_TRUE(rows(sightings_table()).ends_with("0.2500,NA,NA,filled,0.500,0.750,NA,NA,NA,NA,NA,NA,NA,NA,NA\n"));
   EXPECT_EQ(resource("strip/0/0")[0]["filled"], false);
   EXPECT_EQ(resource("strip/0/0")[1]["filled"], true);
 
@@ -204,8 +206,8 @@ TEST_F(Outputs, SuggestedPairsAreShownAndStayTwoPeople) {
   add_track(1, {0, 6});
   add_track(2, {6, 7});
   suggestions = {{1, 2, 0.37F}};
-  EXPECT_NE(rows(write_people).find(",\"2\",NA,NA\n2,passer-by,"), std::string::npos);
-  EXPECT_TRUE(rows(write_people).ends_with(",\"1\",NA,NA\n"));
+  EXPECT_NE(rows(people_table()).find(",\"2\",NA,NA,NA,NA,NA\n2,passer-by,"), std::string::npos);
+  EXPECT_TRUE(rows(people_table()).ends_with(",\"1\",NA,NA,NA,NA,NA\n"));
   EXPECT_EQ(resource()["pairs"].dump(), R"([{"people":[1,2],"similarity":"0.37"}])");
 }
 
@@ -213,7 +215,7 @@ TEST_F(Outputs, UsersTextStaysText) {
   Analysis& day = add_recording(1, kMidnightS);
   day.recording.name = " =Zoë, \"Z\"<b>{{ x }}";
   day.recording.frames[0].file = "caf\xe9.jpg";
-  EXPECT_TRUE(rows(write_events).starts_with("\"' =Zoë, \"\"Z\"\"<b>{{ x }}\",1,\"caf\uFFFD.jpg\""));
+  EXPECT_TRUE(rows(events_table()).starts_with("\"' =Zoë, \"\"Z\"\"<b>{{ x }}\",1,\"caf\uFFFD.jpg\""));
   EXPECT_EQ(resource()["recordings"][0]["name"], day.recording.name);
   EXPECT_EQ(count_in_report("<b>{{"), 0);
   EXPECT_EQ(count_in_report("\xe9"), 0);
@@ -312,7 +314,7 @@ TEST_F(Outputs, TheCheckOfEarlierDaysHoldsUntilANewDayHasCaughtUp) {
 }
 
 TEST_F(Outputs, AnEmptyStudyGivesEmptyTablesAndAPage) {
-  for (const auto write : {write_people, write_encounters, write_events, write_sightings}) EXPECT_EQ(rows(write), "");
+  for (const Table* table : tidy_tables()) EXPECT_EQ(rows(*table), "");
   EXPECT_EQ(count_in_report("</html>"), 1);
 }
 

@@ -1,216 +1,197 @@
+// The tables of people, encounters and events.
 #include "egotrack/output/tables.h"
 
 #include <algorithm>
-#include <cmath>
-#include <map>
-#include <utility>
 
-#include "egotrack/core/target.h"
-#include "egotrack/output/csv_writer.h"
-#include "egotrack/output/facing.h"
-#include "egotrack/output/wording.h"
+#include "egotrack/output/table_columns.h"
 
 namespace egotrack {
 namespace {
 
-std::string_view kind_of(const Profile& profile) { return name_of(profile.presence.kind); }
-
-// Two cells: the name and the role.
-CsvWriter& put_words(CsvWriter& csv, const Profile& profile) {
-  for (const std::string* words : {&profile.name, &profile.role}) words->empty() ? csv.word({}) : csv.text(*words);
-  return csv;
+void for_each_person(const Findings& findings, int /*epoch_s*/, const RowVisitor& visit) {
+  for (const Profile& profile : findings.profiles()) visit({.findings = findings, .profile = &profile});
 }
 
-void append(std::string& list, std::string_view item) {
-  if (!list.empty()) list += ';';
-  list += item;
-}
-
-void put_minutes(CsvWriter& csv, Seconds length_s, int decimals = 3) {
-  csv.number(length_s ? std::optional(*length_s / 60) : std::nullopt, decimals);
-}
-
-// A part of a time that is unknown is unknown too, even if no photo falls in it.
-void put_minutes(CsvWriter& csv, const Tally& part, const Tally& whole) {
-  put_minutes(csv, whole.seconds() ? part.seconds() : Seconds{});
-}
-
-// Two cells: the date and the time of day.
-void put_moment(CsvWriter& csv, const Findings& findings, int recording, std::optional<double> time_s) {
-  csv.word(findings.date(recording, time_s));
-  if (time_s) {
-    const bool fast = findings.timeline(recording).usual_interval_s().value_or(INFINITY) < 2;
-    csv.word(time_of_day(*time_s, fast ? Precision::millisecond : Precision::second));
-  } else {
-    csv.word({});
+void for_each_encounter(const Findings& findings, int /*epoch_s*/, const RowVisitor& visit) {
+  for (const Profile& profile : findings.profiles()) {
+    for (int number = 0; const Encounter& encounter : profile.presence.encounters) {
+      visit({.findings = findings,
+             .number = ++number,
+             .recording = encounter.recording,
+             .frames = encounter.frames,
+             .use = findings.time_use(encounter.recording, encounter.frames),
+             .profile = &profile,
+             .encounter = &encounter});
+    }
   }
 }
 
-// Six cells: the first and last photo, and the moments of the start and the end.
-void put_stretch(CsvWriter& csv, const Findings& findings, int recording, FrameRange frames) {
-  const auto& photos = findings.analysis(recording).recording.frames;
-  csv.text(photos[frames.begin].file).text(photos[frames.end - 1].file);
-  put_moment(csv, findings, recording, findings.timeline(recording).start_s(frames.begin));
-  put_moment(csv, findings, recording, findings.timeline(recording).end_s(frames.end - 1));
+void for_each_event(const Findings& findings, int /*epoch_s*/, const RowVisitor& visit) {
+  for (int recording = 0; recording < findings.recordings(); ++recording) {
+    for (int index = 0; const Event event : findings.analysis(recording).events) {
+      std::vector<const Profile*> company;
+      for (const Appearance& seen : findings.appearances(recording, index))
+        columns::add_to_company(company, seen.profile);
+      visit({findings, ++index, recording, event, findings.time_use(recording, event), company});
+    }
+  }
 }
 
-// Four cells: the numbers of companions and of passers-by, who they all are, and the time with nobody seen.
-void put_company(CsvWriter& csv, const std::vector<Appearance>& appearances, const TimeUse& use) {
-  if (appearances.empty() && use.usable.photos == 0) {
-    csv.word({}).word({}).word({}).word({});
-    return;
-  }
-  int companions = 0, passers_by = 0;
-  std::string numbers;
-  for (const Profile* previous = nullptr; const auto& [track, profile] : appearances) {
-    if (profile == previous || !is_company(profile->presence.kind)) continue;
-    previous = profile;
-    ++(profile->presence.kind == Kind::companion ? companions : passers_by);
-    append(numbers, std::to_string(profile->presence.person));
-  }
-  csv.count(companions).count(passers_by).text(numbers);
-  put_minutes(csv, use.nobody_seen, use.recorded);
+void put_days(CsvWriter& csv, const TableRow& row) {
+  row.profile->seen_undated ? csv.word({}) : csv.count(row.profile->dates.size());
 }
 
-// Those of the company who have a name.
-void put_names(CsvWriter& csv, const std::vector<Appearance>& appearances) {
+void put_dates(CsvWriter& csv, const TableRow& row) {
+  std::string dates;
+  for (const std::string& date : row.profile->dates) columns::append(dates, date);
+  columns::put_words(csv, dates);
+}
+
+void put_recordings(CsvWriter& csv, const TableRow& row) {
   std::string names;
-  for (const Profile* previous = nullptr; const auto& [track, profile] : appearances) {
-    if (std::exchange(previous, profile) == profile || profile->name.empty()) continue;
-    if (is_company(profile->presence.kind)) append(names, profile->name);
+  for (const int index : row.profile->recordings) columns::append(names, row.findings.analysis(index).recording.name);
+  csv.text(names);
+}
+
+void put_lookalikes(CsvWriter& csv, const TableRow& row) {
+  const int person = row.profile->presence.person;
+  std::string numbers;
+  for (const auto& [one, other, similarity] : row.findings.results().suggestions) {
+    if (person == one || person == other) columns::append(numbers, std::to_string(person == one ? other : one));
   }
-  names.empty() ? csv.word({}) : csv.text(names);
+  csv.text(numbers);
 }
 
-std::optional<std::string_view> facing_of(std::optional<double> turn) {
-  if (!turn) return {};
-  if (std::abs(*turn) <= kFrontalTurn) return "camera";
-  return *turn < 0 ? "left" : "right";
+void put_nobody_seen(CsvWriter& csv, const TableRow& row) {
+  columns::shows_company(row) ? columns::put_minutes(csv, row.use.nobody_seen, row.use.recorded)
+                              : columns::put_minutes(csv, Seconds{});
 }
 
-// Four cells, which are unknown for a part of the person that was not seen.
-void put_box(CsvWriter& csv, const Box& box) {
-  for (const double pixels : {box.left, box.top, box.width, box.height}) {
-    csv.number(box.empty() ? std::nullopt : std::optional(pixels), 1);
+void put_names(CsvWriter& csv, const TableRow& row) {
+  std::string names;
+  for (const Profile* profile : row.company) {
+    if (!profile->name.empty()) columns::append(names, profile->name);
   }
-}
-
-void put_sighting(CsvWriter& csv, const Findings& findings, const Appearance& appearance, const Sighting& sighting) {
-  const int recording = appearance.track.recording;
-  const Analysis& analysis = findings.analysis(recording);
-  const Track& track = findings.track(appearance.track);
-  const Frame& frame = analysis.recording.frames[sighting.frame];
-  const Observation& observation = analysis.observations[sighting.frame];
-  const Box& face = sighting.face;
-  const auto turn = turn_of(analysis, sighting);
-
-  csv.text(analysis.recording.name).count(sighting.frame + 1).text(frame.file);
-  put_moment(csv, findings, recording, findings.timeline(recording).start_s(sighting.frame));
-  csv.word(name_of(frame.time_source));
-  // A video's frames are summed too, and three decimals would make each a thousandth of a minute.
-  put_minutes(csv, findings.timeline(recording).tally(sighting.frame).seconds(),
-              analysis.recording.medium == Medium::photos ? 3 : 8);
-  csv.count(track.event + 1).count(appearance.track.track + 1);
-  csv.count(appearance.profile->presence.person).word(kind_of(*appearance.profile));
-  put_box(csv, face);
-  const double size = face.side() / std::sqrt(1.0 * observation.width * observation.height);
-  csv.number(face.empty() ? std::nullopt : std::optional(size), 4);
-  csv.word(facing_of(turn)).number(turn, 2);
-  const char* undetected = is_followed(track) ? "followed" : "filled";
-  csv.word(sighting.detection || sighting.body_detection ? "detected" : undetected);
-  csv.number(sighting.confidence, 3).number(track.confidence, 3);
-  put_box(csv, sighting.body);
-  put_words(csv, *appearance.profile).end_row();
+  columns::put_words(csv, names);
 }
 
 }  // namespace
 
-void write_people(const Findings& findings, std::ostream& out) {
-  std::map<int, std::string> maybe_same;
-  for (const Suggestion& suggestion : findings.results().suggestions) {
-    append(maybe_same[suggestion.person], std::to_string(suggestion.other));
-    append(maybe_same[suggestion.other], std::to_string(suggestion.person));
-  }
-
-  CsvWriter csv(out,
-                "person,kind,days,dates,recordings,encounters,minutes,minutes_in_view,photos_in_view,untimed_photos,"
-                "maybe_same_as,name,role");
-  for (const Profile& profile : findings.profiles()) {
-    std::string dates, recordings;
-    for (const std::string& date : profile.dates) append(dates, date);
-    for (const int recording : profile.recordings) append(recordings, findings.analysis(recording).recording.name);
-
-    csv.count(profile.presence.person).word(kind_of(profile));
-    csv.count(profile.seen_undated ? std::nullopt : std::optional<int>(profile.dates.size()));
-    dates.empty() ? csv.word({}) : csv.text(dates);
-    csv.text(recordings).count(profile.presence.encounters.size());
-    put_minutes(csv, profile.whole.seconds());
-    put_minutes(csv, profile.in_view.seconds());
-    csv.count(profile.in_view.photos).count(profile.whole.untimed).text(maybe_same[profile.presence.person]);
-    put_words(csv, profile).end_row();
-  }
+const Table& people_table() {
+  using namespace cell;
+  using namespace columns;
+  static const Table table{
+      "people",
+      {
+          kPerson,
+          kKind,
+          {"days", kInteger, "On how many dates they were seen; NA if a sighting has no date", put_days},
+          {"dates", kText, "Those dates, parted by ;", put_dates},
+          {"recordings", kText, "The recordings that they are in, parted by ;", put_recordings},
+          {"encounters", kInteger, "The number of their encounters",
+           [](auto& csv, auto& row) { csv.count(row.profile->presence.encounters.size()); }},
+          {"minutes", kMinutes, "The sum over their encounters. Recordings that overlap each count in full",
+           [](auto& csv, auto& row) { put_minutes(csv, row.profile->whole.seconds()); }},
+          {"minutes_in_view", kMinutes, "The part of it with a sighting of their face or body",
+           [](auto& csv, auto& row) { put_minutes(csv, row.profile->in_view.seconds()); }},
+          {"photos_in_view", kInteger, "The number of frames with a sighting",
+           [](auto& csv, auto& row) { csv.count(row.profile->in_view.photos); }},
+          {"untimed_photos", kInteger, "Frames of their encounters that stand for an unknown time",
+           [](auto& csv, auto& row) { csv.count(row.profile->whole.untimed); }},
+          {"maybe_same_as", kText, "The persons who look alike but were kept apart, parted by ;", put_lookalikes},
+          kName,
+          kRole,
+          kGaze,
+          kLookedAt,
+          kLookedAtFace,
+      },
+      for_each_person};
+  return table;
 }
 
-void write_encounters(const Findings& findings, std::ostream& out) {
-  CsvWriter csv(out,
-                "person,kind,encounter,recording,first_photo,last_photo,date,start,end_date,end,minutes,"
-                "minutes_in_view,usable_minutes,photos,photos_in_view,first_frame,last_frame,name,role");
-  for (const Profile& profile : findings.profiles()) {
-    for (int number = 0; const Encounter& encounter : profile.presence.encounters) {
-      csv.count(profile.presence.person).word(kind_of(profile)).count(++number);
-      csv.text(findings.analysis(encounter.recording).recording.name);
-      put_stretch(csv, findings, encounter.recording, encounter.frames);
-      put_minutes(csv, encounter.whole.seconds());
-      put_minutes(csv, encounter.in_view.seconds());
-      put_minutes(csv, findings.time_use(encounter.recording, encounter.frames).usable, encounter.whole);
-      csv.count(encounter.whole.photos).count(encounter.in_view.photos);
-      csv.count(encounter.frames.begin + 1).count(encounter.frames.end);
-      put_words(csv, profile).end_row();
-    }
-  }
+const Table& encounters_table() {
+  using namespace cell;
+  using namespace columns;
+  static const Table table{"encounters",
+                           {
+                               kPerson,
+                               kKind,
+                               {"encounter", kInteger, "Its number among this person's",
+                                [](auto& csv, auto& row) { csv.count(row.number); }},
+                               kRecording,
+                               kFirstPhoto,
+                               kLastPhoto,
+                               kStartDate,
+                               kStart,
+                               kEndDate,
+                               kEnd,
+                               kStartUtc,
+                               kEndUtc,
+                               {"minutes", kMinutes, "From start to end, less pauses and withdrawn frames",
+                                [](auto& csv, auto& row) { put_minutes(csv, row.encounter->whole.seconds()); }},
+                               {"minutes_in_view", kMinutes, "The part of it with a sighting of their face or body",
+                                [](auto& csv, auto& row) { put_minutes(csv, row.encounter->in_view.seconds()); }},
+                               {"usable_minutes", kMinutes, "The part of it that is not dark, covered or damaged",
+                                [](auto& csv, auto& row) { put_minutes(csv, row.use.usable, row.encounter->whole); }},
+                               {"photos", kInteger, "The number of its frames",
+                                [](auto& csv, auto& row) { csv.count(row.encounter->whole.photos); }},
+                               {"photos_in_view", kInteger, "Those with a sighting",
+                                [](auto& csv, auto& row) { csv.count(row.encounter->in_view.photos); }},
+                               kFirstFrame,
+                               kLastFrame,
+                               kName,
+                               kRole,
+                               kGaze,
+                               kLookedAt,
+                               kLookedAtFace,
+                           },
+                           for_each_encounter};
+  return table;
 }
 
-void write_events(const Findings& findings, std::ostream& out) {
-  CsvWriter csv(out,
-                "recording,event,first_photo,last_photo,date,start,end_date,end,time_source,recorded_minutes,"
-                "usable_minutes,photos,unusable_photos,damaged_photos,companions,passers_by,people,"
-                "nobody_seen_minutes,first_frame,last_frame,excluded_photos,names");
-  for (int recording = 0; recording < findings.recordings(); ++recording) {
-    const Analysis& analysis = findings.analysis(recording);
-    for (int index = 0; index < analysis.events.size(); ++index) {
-      const Event event = analysis.events[index];
-      const TimeUse use = findings.time_use(recording, event);
-      csv.text(analysis.recording.name).count(index + 1);
-      put_stretch(csv, findings, recording, event);
-      csv.word(name_of(analysis.recording.frames[event.begin].time_source));
-      put_minutes(csv, use.recorded.seconds());
-      put_minutes(csv, use.usable, use.recorded);
-      csv.count(use.recorded.photos).count(use.unusable.photos).count(use.damaged.photos);
-      put_company(csv, findings.appearances(recording, index), use);
-      csv.count(event.begin + 1).count(event.end).count(use.excluded.photos);
-      put_names(csv, findings.appearances(recording, index));
-      csv.end_row();
-    }
-  }
-}
-
-void write_sightings(const Findings& findings, std::ostream& out) {
-  CsvWriter csv(
-      out,
-      "recording,frame,photo,date,time,time_source,minutes,event,track,person,kind,left,top,width,height,"
-      "size,facing,turn,found,confidence,track_confidence,body_left,body_top,body_width,body_height,name,role");
-  for (int recording = 0; recording < findings.recordings(); ++recording) {
-    for (int event = 0; event < findings.analysis(recording).events.size(); ++event) {
-      std::vector<std::pair<const Appearance*, const Sighting*>> rows;
-      for (const Appearance& appearance : findings.appearances(recording, event)) {
-        for (const Sighting& sighting : findings.track(appearance.track).sightings) {
-          rows.emplace_back(&appearance, &sighting);
-        }
-      }
-      std::ranges::stable_sort(rows, {}, [](const auto& row) { return row.second->frame; });
-      for (const auto& [appearance, sighting] : rows) put_sighting(csv, findings, *appearance, *sighting);
-    }
-  }
+const Table& events_table() {
+  using namespace cell;
+  using namespace columns;
+  static const Table table{
+      "events",
+      {
+          kRecording,
+          {"event", kInteger, "Its number within the recording", [](auto& csv, auto& row) { csv.count(row.number); }},
+          kFirstPhoto,
+          kLastPhoto,
+          kStartDate,
+          kStart,
+          kEndDate,
+          kEnd,
+          kStartUtc,
+          kEndUtc,
+          kTimeSource,
+          {"recorded_minutes", kMinutes, "From start to end, less pauses and withdrawn frames",
+           [](auto& csv, auto& row) { put_minutes(csv, row.use.recorded.seconds()); }},
+          {"usable_minutes", kMinutes, "The part of it that is not dark, covered or damaged",
+           [](auto& csv, auto& row) { put_minutes(csv, row.use.usable, row.use.recorded); }},
+          {"photos", kInteger, "The number of its frames",
+           [](auto& csv, auto& row) { csv.count(row.use.recorded.photos); }},
+          {"unusable_photos", kInteger, "Those that are dark or covered",
+           [](auto& csv, auto& row) { csv.count(row.use.unusable.photos); }},
+          {"damaged_photos", kInteger, "Those that cannot be decoded",
+           [](auto& csv, auto& row) { csv.count(row.use.damaged.photos); }},
+          {"companions", kInteger, "How many were seen in it",
+           [](auto& csv, auto& row) { put_number_of(Kind::companion, csv, row); }},
+          {"passers_by", kInteger, "How many were seen in it",
+           [](auto& csv, auto& row) { put_number_of(Kind::passer_by, csv, row); }},
+          kPeople,
+          {"nobody_seen_minutes", kMinutes, "Usable time with nobody in view, outside every companion's encounters",
+           put_nobody_seen},
+          kFirstFrame,
+          kLastFrame,
+          {"excluded_photos", kInteger, "Frames that were withdrawn. They are in no other count",
+           [](auto& csv, auto& row) { csv.count(row.use.excluded.photos); }},
+          {"names", kText, "The names among its people, parted by ;", put_names},
+          kGaze,
+      },
+      for_each_event};
+  return table;
 }
 
 }  // namespace egotrack

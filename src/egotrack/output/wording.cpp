@@ -1,5 +1,6 @@
 #include "egotrack/output/wording.h"
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <format>
@@ -14,6 +15,7 @@ auto on_clock(double time_s) { return std::chrono::sys_time{std::chrono::millise
 }  // namespace
 
 std::string valid_utf8(std::string_view text) {
+  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return std::string(text);
   using nlohmann::json;
   return json::parse(json(text).dump(-1, ' ', false, json::error_handler_t::replace)).get<std::string>();
 }
@@ -25,6 +27,10 @@ std::string time_of_day(double time_s, Precision precision) {
   if (precision == Precision::minute) return std::format("{:%R}", time);
   if (precision == Precision::second) return std::format("{:%T}", std::chrono::floor<std::chrono::seconds>(time));
   return std::format("{:%T}", time);
+}
+
+std::string iso_moment(double time_s, Precision precision) {
+  return iso_date(time_s) + 'T' + time_of_day(time_s, precision);
 }
 
 std::string spoken_duration(Seconds length_s) {

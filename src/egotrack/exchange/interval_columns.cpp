@@ -1,0 +1,154 @@
+#include "egotrack/exchange/interval_columns.h"
+
+#include <algorithm>
+#include <cmath>
+#include <regex>
+
+namespace egotrack {
+namespace {
+
+using HeaderWords = std::initializer_list<std::string_view>;
+
+// Such as "Begin Time - ss.msec", "onset_ms" or "Stop (s)".
+std::optional<TimeColumn> time_column(std::string_view name, int place, HeaderWords stems) {
+  const auto stem = std::ranges::find_if(stems, [&](std::string_view word) { return name.starts_with(word); });
+  if (stem == stems.end()) return {};
+  name.remove_prefix(stem->size());
+  if (name.starts_with("datetime")) name.remove_prefix(4);
+  if (name.starts_with("time")) name.remove_prefix(4);
+  const auto among = [&](HeaderWords words) { return std::ranges::count(words, name) > 0; };
+  if (among({"", "local", "hhmm", "hhmmss", "utc"})) return TimeColumn{.place = place, .in_utc = name == "utc"};
+  if (among({"s", "sec", "secs", "seconds", "ssmsec", "hhmmssms", "mmss"})) return TimeColumn{place, 1};
+  if (among({"ms", "msec", "milliseconds"})) return TimeColumn{place, 0.001};
+  if (among({"min", "mins", "minutes"})) return TimeColumn{place, 60};
+  return {};
+}
+
+std::optional<IntervalColumns> columns_by_name(const TextRow& header) {
+  IntervalColumns columns{.header_line = header.line};
+  std::optional<TimeColumn> start;
+  for (int place = 0; place < header.cells.size(); ++place) {
+    const std::string name = plain_heading(header[place]);
+    const auto takes = [&](std::optional<TimeColumn>& column, HeaderWords stems) {
+      const auto found = time_column(name, place, stems);
+      if (!column) column = found;
+      return found.has_value();
+    };
+    if (takes(start, {"start", "begin", "onset", "from"}) ||
+        takes(columns.end, {"end", "stop", "offset", "until", "to"}) || takes(columns.duration, {"duration"}) ||
+        name.starts_with("note") || name.starts_with("comment")) {
+      continue;
+    }
+    columns.tiers.emplace_back(place, header[place]);
+  }
+  if (!start || !(columns.end || columns.duration)) return {};
+  columns.start = *start;
+  columns.date = header.column({"date", "startdate"});
+  columns.end_date = header.column({"enddate"});
+  columns.recording = header.column({"recording", "observationid", "video", "file", "filename"});
+  columns.tier = header.column({"tier", "tiername", "behavior", "behaviour"});
+  columns.participant = header.column({"participant"});
+  columns.value = header.column({"annotation", "value", "label", "code"});
+  columns.kind = header.column({"kind"});
+  for (const auto name : {"name", "person", "personid", "people", "who", "partner", "companion", "subject"}) {
+    if (const auto place = header.column({name})) columns.person.push_back(*place);
+  }
+  if (columns.person.empty() && columns.participant && !columns.tier && !columns.value) {
+    columns.person = {*columns.participant};
+  }
+  std::erase_if(columns.tiers, [&](const auto& tier) {
+    return !columns.person.empty() || columns.tier || columns.value || tier.first == columns.date ||
+           tier.first == columns.end_date || tier.first == columns.recording ||
+           plain_heading(tier.second) == "filepath";
+  });
+  return columns;
+}
+
+// ELAN writes a tier, its participant or nothing, the beginning, the end and the duration, and then the value. Each
+// time may come in up to three spellings, and the duration may be missing.
+class HeaderlessRows {
+ public:
+  explicit HeaderlessRows(const TextTable& table) : table_(table) {}
+
+  std::optional<IntervalColumns> columns() {
+    if (times_begin_at(0) && all([](const TextRow& row) { return row.cells.size() <= 3; })) {
+      return IntervalColumns{.start = {0}, .end = TimeColumn{1}, .value = 2};
+    }
+    const int first = times_begin_at(1) ? 1 : 2;
+    if (!times_begin_at(first) || all([&](const TextRow& row) { return table_.number(row[0]).has_value(); })) return {};
+
+    // Seconds have a decimal mark, and milliseconds none.
+    const auto unit_s = [&](int place) {
+      return all([&](const TextRow& row) { return row[place].find_first_of(".,:") == std::string::npos; }) ? 0.001 : 1;
+    };
+    const auto holds = [&](int place, const auto& expected_s) {
+      return all([&, unit = unit_s(place)](const TextRow& row) {
+        return std::abs(elapsed_s(table_, row[place], unit).value_or(INFINITY) - expected_s(row)) < 0.002;
+      });
+    };
+    const double first_unit_s = unit_s(first);
+    const auto time_s = [&](const TextRow& row, int place) {
+      return elapsed_s(table_, row[place], first_unit_s).value_or(NAN);
+    };
+    int spellings = 1;
+    while (spellings < 3 && holds(first + spellings, [&](const TextRow& row) { return time_s(row, first); }))
+      ++spellings;
+    const int end = first + spellings, after = end + spellings;
+    const bool has_duration = holds(after, [&](const TextRow& row) { return time_s(row, end) - time_s(row, first); });
+    const int value = after + (has_duration ? spellings : 0);
+
+    // A name and two times may as well be typed by hand, on the clock or in seconds.
+    const bool from_elan = first == 2 || spellings > 1 || has_duration;
+    const auto unit = from_elan ? std::optional(first_unit_s) : std::nullopt;
+    return IntervalColumns{.start = {first, unit},
+                           .end = TimeColumn{end, unit},
+                           .tier = 0,
+                           .participant = first == 2 ? std::optional(1) : std::nullopt,
+                           .value = value};
+  }
+
+ private:
+  // Whether most rows have two times there. It keeps those rows, and so drops a title.
+  bool times_begin_at(int place) {
+    rows_.clear();
+    for (const TextRow& row : table_.opening()) {
+      if (elapsed_s(table_, row[place], 1) && elapsed_s(table_, row[place + 1], 1)) rows_.push_back(&row);
+    }
+    const auto is_wide = [](const TextRow& row) { return row.cells.size() > 1; };
+    return !rows_.empty() && 2 * rows_.size() >= std::ranges::count_if(table_.opening(), is_wide);
+  }
+
+  template <class Test>
+  bool all(const Test& test) const {
+    return std::ranges::all_of(rows_, [&](const TextRow* row) { return test(*row); });
+  }
+
+  const TextTable& table_;
+  std::vector<const TextRow*> rows_;
+};
+
+}  // namespace
+
+std::optional<IntervalColumns> find_interval_columns(const TextTable& table) {
+  for (const TextRow& row : table.opening()) {
+    auto columns = columns_by_name(row);
+    const bool is_of_events = row.column({"firstphoto", "lastphoto"}) && (!columns || columns->person.empty());
+    if (is_of_events) return {};
+    if (columns) return columns;
+  }
+  return HeaderlessRows(table).columns();
+}
+
+std::optional<double> elapsed_s(const TextTable& table, std::string_view cell, double unit_s) {
+  constexpr double kLongestS = 1e10;
+  if (const auto number = table.number(cell)) {
+    return *number >= 0 && *number * unit_s < kLongestS ? std::optional(*number * unit_s) : std::nullopt;
+  }
+  static const std::regex pattern(R"((?:(\d{1,4}):)?(\d{1,4}):([0-5]\d)(?:[.,](\d{1,9}))?)");
+  std::match_results<std::string_view::const_iterator> match;
+  if (!std::regex_match(cell.begin(), cell.end(), match, pattern)) return {};
+  const auto field = [&](int group) { return match[group].matched ? std::stoi(match[group]) : 0; };
+  return 3600.0 * field(1) + 60 * field(2) + field(3) + field(4) / std::pow(10, match.length(4));
+}
+
+}  // namespace egotrack

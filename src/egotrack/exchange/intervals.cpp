@@ -1,0 +1,165 @@
+#include "egotrack/exchange/intervals.h"
+
+#include <algorithm>
+#include <bitset>
+#include <format>
+
+#include "egotrack/core/letter_case.h"
+#include "egotrack/exchange/interval_columns.h"
+#include "egotrack/media/spelled_time.h"
+#include "egotrack/media/written_time.h"
+
+namespace egotrack {
+namespace {
+
+constexpr int kFewestIntervalColumns = 2;
+
+bool is_xml(std::string_view text, const std::filesystem::path& file) {
+  return lower_case(file.extension()) == ".eaf" ||
+         text.substr(0, 1000).find("<ANNOTATION_DOCUMENT") != std::string::npos;
+}
+
+// One cell, in each of the readings.
+struct CellTime {
+  std::array<std::optional<double>, kTimeReadings.size()> seconds;
+  std::optional<double> zone_s;
+  bool has_own_date = false;
+};
+
+class IntervalTableReader {
+ public:
+  IntervalTableReader(std::string_view text, const std::filesystem::path& name)
+      : name_(name), table_(name, text, kFewestIntervalColumns) {
+    const auto columns = find_interval_columns(table_);
+    if (!columns) throw Error(std::format("{}: has no intervals. Give it the header person,start,end.", name.string()));
+    at_ = *columns;
+  }
+
+  IntervalFile read() {
+    file_.has_person_column = !at_.person.empty();
+    table_.for_each_row([&](const TextRow& row) {
+      if (row.line <= at_.header_line || (row.cells.size() == 1 && row[0].starts_with('#'))) return;
+      const bool is_title =
+          at_.header_line == 0 && file_.intervals.empty() && !elapsed_s(table_, row[at_.start.place], 1);
+      if (!is_title) read_row(row);
+      if (file_.intervals.size() > kMostIntervals) {
+        throw error_at(name_, row.line, std::format("is over the limit of {} intervals. Split it.", kMostIntervals));
+      }
+    });
+    return std::move(file_);
+  }
+
+ private:
+  // A study's tables put an apostrophe before text that a spreadsheet would take for a formula.
+  static std::string text_in(const TextRow& row, std::optional<int> place) {
+    const std::string_view cell = place ? row[*place] : "";
+    if (cell.size() > 1000) return std::string(cell.substr(0, 1000));
+    return std::string(cell == "NA" ? "" : cell.substr(cell.starts_with('\'')));
+  }
+
+  CellTime time_in(const TextRow& row, const TimeColumn& column, const std::string& date) const {
+    const std::string cell(row[column.place]);
+    const auto elapsed = elapsed_s(table_, cell, column.unit_s.value_or(1));
+    const auto utc = column.in_utc ? std::optional(0.0) : std::nullopt;
+    constexpr double kUnixTimeS = 1e9;  // 2001, and no recording is that long.
+    if (elapsed > kUnixTimeS) return {{std::nullopt, std::nullopt, elapsed, elapsed}, 0, true};
+    if (column.unit_s) return {{elapsed}};
+    if (const auto whole = parse_spelled_time(cell)) {
+      return {{std::nullopt, std::nullopt, whole->day_first_s, whole->month_first_s},
+              whole->zone_s ? whole->zone_s : utc,
+              true};
+    }
+    const auto of_day = parse_spelled_time("1970-01-01 " + cell);
+    if (!of_day) return {{elapsed}};
+    if (date.empty()) return {{elapsed, of_day->day_first_s}, of_day->zone_s ? of_day->zone_s : utc};
+    const auto dated = parse_spelled_time(date + ' ' + cell);
+    if (!dated) throw error_at(name_, row.line, std::format("\"{:.40}\" is no date. Write it like 2025-03-03.", date));
+    return {{elapsed, std::nullopt, dated->day_first_s, dated->month_first_s}, dated->zone_s ? dated->zone_s : utc};
+  }
+
+  CellTime needed_time(const TextRow& row, const TimeColumn& column, const std::string& date, const char* what) const {
+    const CellTime time = time_in(row, column, date);
+    if (std::ranges::any_of(time.seconds, [](auto value) { return value.has_value(); })) return time;
+    throw error_at(name_, row.line,
+                   std::format("the {} \"{:.40}\" is no time. Write it like 12.5, 0:01:02.5 or 2025-03-03 09:05:00.",
+                               what, row[column.place]));
+  }
+
+  Interval times_of(const TextRow& row) {
+    const std::string date = text_in(row, at_.date), end_date = text_in(row, at_.end_date);
+    const CellTime start = needed_time(row, at_.start, date, "start");
+    CellTime end = needed_time(row, at_.end ? *at_.end : *at_.duration, end_date.empty() ? date : end_date,
+                               at_.end ? "end" : "duration");
+    if (!at_.end) {
+      const auto length_s = end.seconds.front();
+      const auto later = [&](auto begin_s) {
+        return begin_s && length_s ? std::optional(*begin_s + *length_s) : std::nullopt;
+      };
+      std::ranges::transform(start.seconds, end.seconds.begin(), later);
+    }
+    Interval interval{.zone_s = start.zone_s};
+    bool backwards = false;
+    for (int reading = 0; reading < kTimeReadings.size(); ++reading) {
+      auto begin_s = start.seconds[reading], end_s = end.seconds[reading];
+      if (begin_s && end_s) {
+        if (at_.end && start.zone_s && end.zone_s) *end_s += *start.zone_s - *end.zone_s;
+        const bool may_pass_midnight = reading > 0 && end_date.empty() && !end.has_own_date;
+        if (may_pass_midnight && *begin_s - *end_s > kSecondsPerDay / 2) *end_s += kSecondsPerDay;
+        backwards |= *end_s < *begin_s;
+        if (*end_s >= *begin_s) interval.readings[reading] = {to_micros(*begin_s), to_micros(*end_s)};
+      }
+      if (!interval.readings[reading]) possible_.reset(reading);
+    }
+    if (possible_.any()) return interval;
+    throw error_at(name_, row.line,
+                   backwards ? "the end is before the start. Swap them."
+                             : "its times are not written as those before. Write all the file's in one way.");
+  }
+
+  void read_row(const TextRow& row) {
+    const std::string kind = lower_case(text_in(row, at_.kind));
+    if (kind == "thing" || kind == "mirror" || kind == "screen") return;  // In a study's own table of encounters.
+    Interval interval = times_of(row);
+    interval.recording = text_in(row, at_.recording);
+    interval.tier = text_in(row, at_.tier);
+    interval.value = text_in(row, at_.value);
+    for (const int place : at_.person) {
+      if (interval.person.empty()) interval.person = text_in(row, place);
+    }
+    if (at_.tiers.empty()) {
+      file_.tiers[interval.tier].participant = text_in(row, at_.participant);
+      file_.intervals.push_back(interval);
+    }
+    for (const auto& [place, tier] : at_.tiers) {
+      interval.tier = tier.substr(0, 1000);
+      interval.value = row[place].empty() ? "0" : text_in(row, place);
+      file_.tiers.try_emplace(interval.tier);
+      file_.intervals.push_back(interval);
+    }
+  }
+
+  const std::filesystem::path& name_;
+  TextTable table_;
+  IntervalColumns at_;
+  std::bitset<kTimeReadings.size()> possible_{~0U};  // The readings that fit every row so far.
+  IntervalFile file_;
+};
+
+}  // namespace
+
+bool is_interval_file(const std::filesystem::path& file) {
+  if (!is_regular_file(file)) return false;
+  const std::string text = read_text_file(file);
+  return is_xml(text, file) || find_interval_columns(TextTable(file, text, kFewestIntervalColumns));
+}
+
+IntervalFile read_intervals(const std::filesystem::path& file) {
+  const std::string text = read_text_file(file);
+  return is_xml(text, file) ? parse_eaf(text, file) : parse_interval_table(text, file);
+}
+
+IntervalFile parse_interval_table(std::string_view text, const std::filesystem::path& name) {
+  return IntervalTableReader(text, name).read();
+}
+
+}  // namespace egotrack
