@@ -62,7 +62,13 @@ def test_cvat_has_only_keyframes_and_ends_each_appearance(egotrack, tmp_path):
     [file] = export(egotrack, tmp_path / "study", "cvat", tmp_path / "cvat")
     root = ElementTree.parse(file)
     boxes = root.findall("track/box")
-    assert [(int(box.get("frame")), int(box.get("outside"))) for box in boxes] == [(1, 0), (2, 0), (3, 1), (5, 0), (6, 1)]
+    assert [(int(box.get("frame")), int(box.get("outside"))) for box in boxes] == [
+        (1, 0),
+        (2, 0),
+        (3, 1),
+        (5, 0),
+        (6, 1),
+    ]
     assert {box.get("keyframe") for box in boxes} == {"1"}
     assert root.findtext("meta/task/size") == "10"
     first = table(tmp_path / "study", "sightings")[0]

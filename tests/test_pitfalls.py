@@ -189,7 +189,9 @@ def test_a_closed_folder_is_left_out_and_costs_the_study_nothing(egotrack, still
 
     def run(mode, *arguments):
         (day / "late").chmod(mode)
-        done = subprocess.run([*without_privileges, egotrack.program, *arguments], env=egotrack.env, capture_output=True)
+        done = subprocess.run(
+            [*without_privileges, egotrack.program, *arguments], env=egotrack.env, capture_output=True
+        )
         (day / "late").chmod(0o700)
         assert (done.returncode, b"late: it cannot be read" in done.stdout) == ((0, False) if mode else (1, True))
 

@@ -190,7 +190,10 @@ def test_a_phones_folder(scan, tmp_path):
 def test_a_week_of_one_camera_is_one_recording_however_it_is_filed(scan, tmp_path):
     for day in range(7):
         for number, time in enumerate(every(30, 30, NOON + timedelta(days=day))):
-            photo(tmp_path / "week" / f"day {day}" / ("blurred" if number % 7 in (1, 2, 5) else "") / f"{number}.jpg", time)
+            photo(
+                tmp_path / "week" / f"day {day}" / ("blurred" if number % 7 in (1, 2, 5) else "") / f"{number}.jpg",
+                time,
+            )
     assert recordings(scan(tmp_path / "week")) == {"week": 210}
 
 

@@ -67,7 +67,9 @@ def test_every_table_sums_to_the_studys_minutes(night, tables):
         assert parts.sum() == pytest.approx(sums.usable_minutes)
 
 
-@pytest.mark.parametrize(("name", "epoch"), [("person_epochs", "45s"), ("person_epochs", "5min"), ("person_days", "24h")])
+@pytest.mark.parametrize(
+    ("name", "epoch"), [("person_epochs", "45s"), ("person_epochs", "5min"), ("person_days", "24h")]
+)
 def test_periods_agree_with_counting_each_second(egotrack, night, tmp_path, name, epoch):
     seconds = defaultdict(set)
     for row in pd.read_csv(night / "encounters.csv").itertuples():

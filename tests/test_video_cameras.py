@@ -25,7 +25,9 @@ UTC = {"TZ": "UTC"}
 
 @pytest.fixture(scope="module")
 def still(tmp_path_factory):
-    folder = compose(tmp_path_factory.mktemp("still") / "cafe", [Event(cafe, 1, [Visit(COLLINS, LEFT), Visit(HOPPER, RIGHT)])])
+    folder = compose(
+        tmp_path_factory.mktemp("still") / "cafe", [Event(cafe, 1, [Visit(COLLINS, LEFT), Visit(HOPPER, RIGHT)])]
+    )
     Image.open(next(folder.glob("*.jpg"))).resize((WIDTH, HEIGHT)).save(folder / "both.png")
     return folder / "both.png"
 
@@ -71,7 +73,20 @@ def recordings(egotrack, *paths):
 
 
 def pictures(video):
-    command = ["ffmpeg", "-v", "error", "-i", video, "-fps_mode", "passthrough", "-pix_fmt", "gray", "-f", "rawvideo", "-"]
+    command = [
+        "ffmpeg",
+        "-v",
+        "error",
+        "-i",
+        video,
+        "-fps_mode",
+        "passthrough",
+        "-pix_fmt",
+        "gray",
+        "-f",
+        "rawvideo",
+        "-",
+    ]
     return np.frombuffer(subprocess.check_output(command), np.uint8).reshape(-1, 48, 64).astype(int)
 
 
@@ -214,7 +229,17 @@ def phone_folder(folder, clip):
     folder.mkdir(parents=True)
     shutil.copy(clip, folder / "Neon Sensor Module v1 ps1.mp4")
     for part, times_s in [(1, FRAME_TIMES_S[:4]), (2, FRAME_TIMES_S[4:])]:
-        encode("-ss", part - 1, "-i", clip, "-t", 1, "-metadata", f"title={part}", folder / f"Neon Scene Camera v1 ps{part}.mp4")
+        encode(
+            "-ss",
+            part - 1,
+            "-i",
+            clip,
+            "-t",
+            1,
+            "-metadata",
+            f"title={part}",
+            folder / f"Neon Scene Camera v1 ps{part}.mp4",
+        )
         np.array([nanoseconds(t) for t in times_s]).tofile(folder / f"Neon Scene Camera v1 ps{part}.time")
         samples = [sample for sample in made_gaze() if (sample[0] < 2.5) == (part == 1)]
         np.array([nanoseconds(t) for t, *_ in samples]).tofile(folder / f"gaze ps{part}.time")
@@ -287,7 +312,10 @@ def test_cores_gaze_gives_the_time_on_each_person(egotrack, core_study, page):
 
 @pytest.mark.parametrize("make", [capture_folder, cloud_folder, phone_folder])
 def test_every_other_kind_of_gaze_gives_the_same(egotrack, clip, tmp_path, make):
-    assert not any("gaze" in notice for notice in egotrack.json("track", make(tmp_path / "walk", clip), "-o", tmp_path / "study")["notices"])
+    assert not any(
+        "gaze" in notice
+        for notice in egotrack.json("track", make(tmp_path / "walk", clip), "-o", tmp_path / "study")["notices"]
+    )
     assert_gaze_is_right(egotrack, tmp_path / "study", between_parts=make is phone_folder)
 
 

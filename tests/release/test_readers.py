@@ -40,7 +40,9 @@ def test_datumaro_finds_every_face(egotrack, study, tmp_path):
     faces = [row for row in table(study, "sightings") if row["left"] != "NA"]
     assert faces
     for box, row in zip(boxes, faces, strict=True):
-        assert box.get_bbox() == pytest.approx([float(row[key]) for key in ("left", "top", "width", "height")], abs=0.06)
+        assert box.get_bbox() == pytest.approx(
+            [float(row[key]) for key in ("left", "top", "width", "height")], abs=0.06
+        )
         assert box.attributes["identity"] == (AWKWARD_NAME if row["person"] == "1" else f"person {row['person']}")
 
 

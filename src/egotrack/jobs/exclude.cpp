@@ -11,8 +11,8 @@
 #include "egotrack/jobs/follow_words.h"
 #include "egotrack/jobs/intake.h"
 #include "egotrack/jobs/link.h"
-#include "egotrack/media/video.h"
 #include "egotrack/jobs/study_clocks.h"
+#include "egotrack/media/video.h"
 #include "egotrack/study/study_erasures.h"
 
 namespace egotrack {

@@ -16,7 +16,8 @@ void make_video_study(const std::filesystem::path& folder, int minutes) {
   constexpr int kRate = 30, kEventFrames = 5 * 60 * kRate;
   Study study = Study::open_to_write(folder);
   study.save_models({.name = "made-up"}, false);
-  Footage footage{.source = folder / "walk.mp4", .recording = {.name = "walk", .folder = folder, .medium = Medium::video}};
+  Footage footage{.source = folder / "walk.mp4",
+                  .recording = {.name = "walk", .folder = folder, .medium = Medium::video}};
   std::vector<ObservedFrame> observed;
   std::vector<Event> events;
   std::vector<Track> tracks;

@@ -5,8 +5,8 @@
 #include <format>
 
 #include "egotrack/core/errors.h"
-#include "egotrack/core/video_parts.h"
 #include "egotrack/core/letter_case.h"
+#include "egotrack/core/video_parts.h"
 #include "egotrack/jobs/erase.h"
 #include "egotrack/jobs/exclusion_rules.h"
 #include "egotrack/jobs/footage.h"
@@ -127,7 +127,9 @@ std::optional<StudyFacts::Origin> StudyFacts::find(const Recording& recording, i
     const Origin at = entry->second;
     const Footage& footage = footage_[at.recording];
     const Frame& known = footage.recording.frames[at.frame];
-    if (!is_retimed_video(footage.recording) && !taken_together(known, recording.frames[frame]).value_or(footage.stamps[at.frame] == stamp)) continue;
+    if (!is_retimed_video(footage.recording) &&
+        !taken_together(known, recording.frames[frame]).value_or(footage.stamps[at.frame] == stamp))
+      continue;
     anywhere.push_back(at);
     if (footage.recording.folder / known.file == file) here.push_back(at);
   }

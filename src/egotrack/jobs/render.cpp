@@ -43,7 +43,8 @@ std::vector<fs::path> whereabouts_of(const Study& study, const RecordingEntry& e
 }
 
 bool lies_at(const Study& study, const RecordingEntry& entry, const fs::path& path) {
-  return std::ranges::any_of(whereabouts_of(study, entry), [&](const fs::path& place) { return same_file(path, place); });
+  return std::ranges::any_of(whereabouts_of(study, entry),
+                             [&](const fs::path& place) { return same_file(path, place); });
 }
 
 RecordingId chosen_recording(const Study& study, const RenderRequest& request) {

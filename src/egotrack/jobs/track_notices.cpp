@@ -6,8 +6,8 @@
 #include <tuple>
 
 #include "egotrack/jobs/exclude.h"
-#include "egotrack/jobs/upright_footage.h"
 #include "egotrack/jobs/footage.h"
+#include "egotrack/jobs/upright_footage.h"
 #include "egotrack/output/wording.h"
 #include "egotrack/people/timeline.h"
 #include "egotrack/study/study_erasures.h"

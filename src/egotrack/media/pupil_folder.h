@@ -40,7 +40,8 @@ class Folder {
   std::vector<std::string> scene_videos_;
 };
 
-// The whole of a file other than a table of gaze. Throws Error if it cannot be read, or is far too large to be such a file.
+// The whole of a file other than a table of gaze. Throws Error if it cannot be read, or is far too large to be such a
+// file.
 std::string read_side_file(const std::filesystem::path& file);
 
 // When each frame of a scene video was taken, strictly rising. The count may differ from that of its frames.

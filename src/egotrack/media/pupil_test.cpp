@@ -43,9 +43,10 @@ std::string packed(const std::string& word) { return static_cast<char>(0xa0 + wo
 
 // The pupil that it was made from comes first, and has the same keys. The eyes are known by their numbers.
 std::string gaze_record(double time_s, double confidence, double x, double y) {
-  const std::string message = '\x85' + packed("eye_centers_3d") + "\x82\x00\x91\xd1\xff\x00\x01\xc7\x01\x0d\x92"s + packed("base_data") + "\x91\x82" + packed("timestamp") + packed(9.0) +
-                              packed("norm_pos") + "\x92\x01\x01" + packed("norm_pos") + '\x92' + packed(x) + packed(y) +
-                              packed("confidence") + packed(confidence) + packed("timestamp") + packed(time_s);
+  const std::string message =
+      '\x85' + packed("eye_centers_3d") + "\x82\x00\x91\xd1\xff\x00\x01\xc7\x01\x0d\x92"s + packed("base_data") +
+      "\x91\x82" + packed("timestamp") + packed(9.0) + packed("norm_pos") + "\x92\x01\x01" + packed("norm_pos") +
+      '\x92' + packed(x) + packed(y) + packed("confidence") + packed(confidence) + packed("timestamp") + packed(time_s);
   return '\x92' + packed("gaze.3d.01.") + '\xc4' + static_cast<char>(message.size()) + message;
 }
 
@@ -72,8 +73,9 @@ TEST(PupilFormats, CoresTableCountsFromTheBottomHoweverItWasSaved) {
 }
 
 TEST(PupilFormats, FrameTimesMayHaveOtherColumnsOrNone) {
-  for (const char* text : {"section id,timestamp [ns]\na,1000000\na,2000000\n", "Walk 1\ntimestamp [ns]\n1000000\n2000000.0",
-                           "# timestamps [seconds];pts\n0,001;0\n0,002;65\n"})
+  for (const char* text :
+       {"section id,timestamp [ns]\na,1000000\na,2000000\n", "Walk 1\ntimestamp [ns]\n1000000\n2000000.0",
+        "# timestamps [seconds];pts\n0,001;0\n0,002;65\n"})
     EXPECT_EQ(parse_time_table(text, "world_timestamps.csv"), (std::vector{kMs, 2 * kMs})) << text;
 }
 
