@@ -7,7 +7,6 @@ Needs build/bin/faces_bench.
 """
 
 import argparse
-import subprocess
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +14,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-PROGRAM = Path(__file__).resolve().parent.parent / "build" / "bin" / "faces_bench"
+from bench.running import PROGRAMS, run
+
 SCORES = (0.3, 0.5, 0.6, 0.75, 0.85)
 Array = NDArray[np.float64]
 
@@ -30,7 +30,7 @@ class Face:
 
 def detections(models: str, folders: list[Path]) -> dict[int, list[Array]]:
     """By photo, best first: left, top, width, height, score, quality and embedding."""
-    printed = subprocess.run([PROGRAM, models, *folders], check=True, stdout=subprocess.PIPE, text=True).stdout
+    printed = run(PROGRAMS / "faces_bench", models, *folders).output
     found = defaultdict(list)
     for line in printed.splitlines():
         photo, *values = line.split(",")

@@ -36,12 +36,10 @@ struct Company {
   std::vector<Search> searches;
 };
 
-// Takes the first photo's seeds off `waiting`.
-Company next_company(std::span<Tracklet>& waiting) {
-  Company company{waiting.front().seed.frame, waiting.front().frames};
-  for (; !waiting.empty() && waiting.front().seed.frame == company.frame; waiting = waiting.subspan(1)) {
-    company.searches.push_back({.tracklet = &waiting.front(), .findings = std::vector<Finding>(company.reach.size())});
-  }
+Company company_of(std::span<Tracklet> tracklets) {
+  Company company{tracklets.front().seed.frame, tracklets.front().frames};
+  for (Tracklet& tracklet : tracklets)
+    company.searches.push_back({.tracklet = &tracklet, .findings = std::vector<Finding>(company.reach.size())});
   return company;
 }
 
@@ -113,13 +111,15 @@ void choose_matches(Company& company, std::span<const Observation> observations,
 
 void DeepSeedMatcher::match(std::span<Tracklet> tracklets, const Progress& progress) const {
   const int photos = observations_.size();
+  const auto seeded = by_photo(tracklets);
+  auto next = seeded.begin();
   std::deque<Company> companies;
   std::mutex progress_mutex;
   int searched = 0;
   for (int begin = 0; begin < photos; begin += kBlockPhotos) {
     const int end = std::min(begin + kBlockPhotos, photos);
     const std::size_t cut = companies.size();
-    while (!tracklets.empty() && tracklets.front().frames.begin < end) companies.push_back(next_company(tracklets));
+    while (next != seeded.end() && next->front().frames.begin < end) companies.push_back(company_of(*next++));
     tbb::parallel_for(cut, companies.size(), [&](std::size_t index) { cut_portraits(companies[index], frames_); });
 
     tbb::parallel_for(begin, end, [&](int frame) {

@@ -6,12 +6,12 @@
 
 #include "egotrack/bags/attire.h"
 #include "egotrack/bags/mean_face.h"
+#include "egotrack/models/face_detector.h"
 
 // The weights here and in attire.cpp come from a logistic regression on labelled pairs of faces (docs/people.md).
 namespace egotrack {
 namespace {
 
-constexpr float kClearScore = 0.6F;
 constexpr double kUsualQuality = 0.66;
 
 struct Place {
@@ -26,7 +26,7 @@ std::vector<Place> places_in(const Observation& photo) {
     const double x = face.box.centre().x, height = face_height(face.box);
     Place& place = places.emplace_back(x / photo.width, std::log(height));
     for (const Detection& other : photo.faces) {
-      if (other.score < kClearScore) continue;
+      if (other.score < FaceDetector::kClearScore) continue;
       place.on_left += other.box.centre().x < x - 0.3 * height;
       place.on_right += other.box.centre().x > x + 0.3 * height;
     }
@@ -74,8 +74,8 @@ double Seating::log_odds(const Evidence& evidence) const {
 // regression moves the seating towards saying the same without them.
 Seating fit_seating(std::span<const Evidence> pairs_of_seeds, int seeds) {
   constexpr int kSteps = 12;
-  constexpr double kSeedsBonus =
-      0.3;  // Two seeds are surely faces, so they are likelier a pair than any two detections.
+  // Two seeds are surely faces, so they are likelier a pair than any two detections.
+  constexpr double kSeedsBonus = 0.3;
   const auto as_vector = [](const Seating& seating) {
     return cv::Vec3d(seating.position_weight, seating.prior, seating.turnover);
   };
@@ -88,10 +88,10 @@ Seating fit_seating(std::span<const Evidence> pairs_of_seeds, int seeds) {
     cv::Vec3d gradient = stiffness * (as_vector({}) - as_vector(seating));
     cv::Matx33d curvature = stiffness;
     for (const Evidence& pair : pairs_of_seeds) {
-      const double log_odds = seating.log_odds(pair) + kSeedsBonus;
-      const double expected = probability(log_odds - pair.face - kSeedsBonus);
+      const double log_odds = seating.log_odds(pair);
+      const double taught = probability(log_odds + kSeedsBonus), expected = probability(log_odds - pair.face);
       const cv::Vec3d slope(pair.position, 1, -pair.apart);
-      gradient += weight * (probability(log_odds) - expected) * slope;
+      gradient += weight * (taught - expected) * slope;
       curvature += weight * expected * (1 - expected) * slope * slope.t();
     }
     const cv::Vec3d next = as_vector(seating) + curvature.solve(gradient, cv::DECOMP_CHOLESKY);

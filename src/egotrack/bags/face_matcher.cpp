@@ -12,21 +12,6 @@
 namespace egotrack {
 namespace {
 
-// The tracklets whose seeds lie in these frames.
-std::span<Tracklet> sown_in(std::span<Tracklet> tracklets, FrameRange frames) {
-  const auto frame_of = [](const Tracklet& tracklet) { return tracklet.seed.frame; };
-  return {std::ranges::lower_bound(tracklets, frames.begin, {}, frame_of),
-          std::ranges::lower_bound(tracklets, frames.end, {}, frame_of)};
-}
-
-std::vector<std::span<Tracklet>> by_photo(std::span<Tracklet> tracklets) {
-  std::vector<std::span<Tracklet>> photos;
-  for (; !tracklets.empty(); tracklets = tracklets.subspan(photos.back().size())) {
-    photos.push_back(sown_in(tracklets, {tracklets[0].seed.frame, tracklets[0].seed.frame + 1}));
-  }
-  return photos;
-}
-
 Seating seating_of(std::span<const std::span<Tracklet>> photos, std::span<const Observation> observations,
                    const Means& means) {
   std::vector<Evidence> pairs;

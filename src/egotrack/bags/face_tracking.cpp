@@ -1,6 +1,7 @@
 #include "egotrack/bags/face_tracking.h"
 
 #include <algorithm>
+#include <set>
 
 #include "egotrack/bags/face_matcher.h"
 #include "egotrack/bags/mean_face.h"
@@ -51,6 +52,14 @@ void mark_filled_in(std::span<Track> tracks, std::span<const Observation> observ
   }
 }
 
+// Of tracks or traces, which stay in the order of their events.
+template <typename Part>
+void replace_events(std::vector<Part>& parts, const std::set<int>& events, std::vector<Part> new_parts) {
+  std::erase_if(parts, [&](const Part& part) { return events.contains(part.event); });
+  std::ranges::move(new_parts, std::back_inserter(parts));
+  std::ranges::stable_sort(parts, {}, &Part::event);
+}
+
 }  // namespace
 
 EbotOptions face_options() {
@@ -72,16 +81,29 @@ EbotOptions face_options() {
 EbotResult track_faces(std::span<const Observation> observations, std::span<const Event> events,
                        const FrameSource& frames, const FaceDetector& detector, const EbotOptions& options,
                        const Means& means, const Progress& progress) {
-  std::vector<Observation> widened(observations.begin(), observations.end());
-  const auto track = [&] {
-    EbotResult result = track_with_ebot(widened, events, FaceMatcher(widened, events, means), options, progress);
+  const auto track = [&](std::span<const Observation> seen) {
+    EbotResult result = track_with_ebot(seen, events, FaceMatcher(seen, events, means), options, progress);
     mark_filled_in(result.tracks, observations);
     if (means.handovers) cut_at_handovers(result.tracks, observations);
     return result;
   };
-  if (means.detect_again || means.match_deeply)
-    look_again(widened, events, track().tracks, frames, detector, means, progress);
-  return track();
+  EbotResult result = track(observations);
+  if (!means.detect_again && !means.match_deeply) return result;
+
+  const auto changed = look_again(observations, events, result.tracks, frames, detector, means, progress);
+  std::vector<Observation> widened(observations.size());  // An event left without faces is not tracked again.
+  std::set<int> changed_events;
+  for (int event = 0; event < events.size(); ++event) {
+    const auto [begin, end] = events[event];
+    if (changed.lower_bound(begin) == changed.lower_bound(end)) continue;
+    changed_events.insert(event);
+    for (int frame = begin; frame < end; ++frame)
+      widened[frame] = changed.contains(frame) ? changed.at(frame) : observations[frame];
+  }
+  EbotResult again = track(widened);
+  replace_events(result.tracks, changed_events, std::move(again.tracks));
+  replace_events(result.trace, changed_events, std::move(again.trace));
+  return result;
 }
 
 }  // namespace egotrack

@@ -10,7 +10,7 @@
 namespace egotrack {
 namespace {
 
-constexpr double kSameFaceIou = 0.4;
+constexpr double kSameClaimIou = 0.4;
 
 // What one bag's tracklets say about one photo.
 struct Ballot {
@@ -25,7 +25,7 @@ Vote count(const Ballot& ballot, std::span<const Box> won, const EbotOptions& op
   double weights = options.vote_doubt;
   for (const auto& [match, weight] : ballot.matches) {
     weights += weight;
-    const auto covers = [&](const Box& box) { return iou(box, match->box) > kSameFaceIou; };
+    const auto covers = [&](const Box& box) { return iou(box, match->box) > kSameClaimIou; };
     if (!match->box.empty() && std::ranges::none_of(won, covers)) free.emplace_back(match, weight);
   }
   const Match* winner = ballot.seed;
@@ -63,7 +63,7 @@ void settle_photo(int frame, std::map<int, Ballot> ballots, std::span<Prototype>
     if (vote.occluded) continue;
     won.push_back(vote.match.box);
     for (auto& [rival, claim] : votes) {
-      if (iou(claim.match.box, vote.match.box) > kSameFaceIou) claim = count(ballots[rival], won, options);
+      if (iou(claim.match.box, vote.match.box) > kSameClaimIou) claim = count(ballots[rival], won, options);
     }
   }
 }

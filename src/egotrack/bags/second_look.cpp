@@ -13,6 +13,7 @@
 #include "egotrack/bags/attire.h"
 #include "egotrack/bags/photo_search.h"
 #include "egotrack/media/pictures.h"
+#include "egotrack/models/detection_steps.h"
 
 namespace egotrack {
 namespace {
@@ -58,7 +59,6 @@ cv::Mat brightened(const cv::Mat& bgr) {
 }
 
 void add_face(Detection found, const Picture& picture, std::vector<Detection>& faces) {
-  constexpr double kSameFaceIou = 0.3;
   // Found where someone is expected, it is likelier a face than its score says.
   found.score = std::min(found.score + 0.1F, kHighestScore);
   const auto known =
@@ -127,8 +127,9 @@ void match_deeply(std::span<const Portrait> portraits, const Picture& picture, c
 
 }  // namespace
 
-void look_again(std::span<Observation> observations, std::span<const Event> events, std::span<const Track> tracks,
-                const FrameSource& frames, const FaceDetector& detector, const Means& means, const Progress& progress) {
+std::map<int, Observation> look_again(std::span<const Observation> observations, std::span<const Event> events,
+                                      std::span<const Track> tracks, const FrameSource& frames,
+                                      const FaceDetector& detector, const Means& means, const Progress& progress) {
   const Absentees absentees = find_absentees(observations, events, tracks);
   const auto matcher = make_deep_matcher(Device::cpu);  // These batches are too small to gain from a GPU.
   std::vector<std::vector<Portrait>> portraits(means.match_deeply ? tracks.size() : 0);
@@ -136,17 +137,21 @@ void look_again(std::span<Observation> observations, std::span<const Event> even
                          [&](int track) { portraits[track] = cut_portraits(tracks[track], frames); });
   std::mutex reporting;
   std::size_t done = 0;
+  std::map<int, Observation> changed;
   tbb::parallel_for_each(absentees, [&](const auto& photo) {
     const auto& [frame, missing] = photo;
-    if (means.detect_again) detect_again(frame, missing, frames, detector, observations[frame]);
+    Observation seen = observations[frame];
+    if (means.detect_again) detect_again(frame, missing, frames, detector, seen);
     if (means.match_deeply) {
       const Picture picture = frames.read(frame, kSearchedSide);
-      for (const Absentee& absentee : missing)
-        match_deeply(portraits[absentee.track], picture, *matcher, observations[frame]);
+      for (const Absentee& absentee : missing) match_deeply(portraits[absentee.track], picture, *matcher, seen);
     }
     const std::scoped_lock lock(reporting);
+    if (!std::ranges::equal(seen.faces, observations[frame].faces, {}, &Detection::score, &Detection::score))
+      changed[frame] = std::move(seen);
     progress("Looking again", ++done, absentees.size());
   });
+  return changed;
 }
 
 }  // namespace egotrack

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "egotrack/core/box.h"
@@ -30,5 +32,20 @@ struct Tracklet {
   Match& at(int frame) { return matches[frame - frames.begin]; }
   const Match& at(int frame) const { return matches[frame - frames.begin]; }
 };
+
+// The tracklets whose seeds lie in these frames. They are in the order of their seeds.
+inline std::span<Tracklet> sown_in(std::span<Tracklet> tracklets, FrameRange frames) {
+  const auto frame_of = [](const Tracklet& tracklet) { return tracklet.seed.frame; };
+  return {std::ranges::lower_bound(tracklets, frames.begin, {}, frame_of),
+          std::ranges::lower_bound(tracklets, frames.end, {}, frame_of)};
+}
+
+// In groups whose seeds share a photo.
+inline std::vector<std::span<Tracklet>> by_photo(std::span<Tracklet> tracklets) {
+  std::vector<std::span<Tracklet>> photos;
+  for (; !tracklets.empty(); tracklets = tracklets.subspan(photos.back().size()))
+    photos.push_back(sown_in(tracklets, {tracklets[0].seed.frame, tracklets[0].seed.frame + 1}));
+  return photos;
+}
 
 }  // namespace egotrack

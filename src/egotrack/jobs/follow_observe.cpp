@@ -18,7 +18,6 @@ namespace {
 
 constexpr int kGlanceSide = 320, kPortraitSide = 960;
 constexpr std::size_t kPortraits = 16, kLeastFramesApart = 10;
-constexpr float kClearScore = 0.6F;
 
 // The surest sighting in each of a few equal parts of them.
 std::vector<Sighting> surest_throughout(std::span<const Sighting> sightings) {
@@ -47,7 +46,7 @@ std::vector<ObservedFrame> take_portraits(std::span<const FollowedTarget> target
     if (!picture) continue;
     ObservedFrame portrait{frame, observations[frame], true};
     std::vector<Detection> faces = detector->detect(*picture), &kept = portrait.observation.faces;
-    std::erase_if(faces, [](const Detection& face) { return face.score < kClearScore; });
+    std::erase_if(faces, [](const Detection& face) { return face.score < FaceDetector::kClearScore; });
     kept.clear();
     for (const Sighting& sighting : sightings) {
       const auto fit = [&](const Detection& face) { return fit_to_target({.face = face.box}, sighting); };

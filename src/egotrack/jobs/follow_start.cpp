@@ -20,7 +20,6 @@ namespace {
 
 constexpr double kLeastSide = 2;  // Pixels.
 constexpr int kSearchedSide = 960;
-constexpr float kClearFaceScore = 0.6F;
 constexpr double kTallestFace = 1.6;     // Height to width.
 constexpr double kFigureInFaces = 4;     // A photo that shows more of someone than this shows their body.
 constexpr double kTellingFaceSide = 32;  // Pixels. Smaller faces look alike, and clothes say more.
@@ -35,7 +34,7 @@ struct Bar {
 constexpr Bar kFaceBar{0.5, 0.7}, kClothesBar{0.8, 0.92};
 
 std::vector<Detection> clear(std::vector<Detection> detections) {
-  std::erase_if(detections, [](const Detection& one) { return one.score < kClearFaceScore; });
+  std::erase_if(detections, [](const Detection& one) { return one.score < FaceDetector::kClearScore; });
   return detections;
 }
 

@@ -6,12 +6,6 @@
 #include "egotrack/events/scene.h"
 
 namespace egotrack {
-namespace {
-
-// Embedding costs more than all else, and a weaker face's vector is mostly noise.
-constexpr float kEmbeddedScore = 0.6F;
-
-}  // namespace
 
 Observer::Observer(const ModelSet& models, Method method, Device device)
     : detector_(load_face_detector(models, device)),
@@ -22,7 +16,7 @@ Observation Observer::observe(const Picture& picture, std::optional<std::vector<
                           .height = picture.full_size.height,
                           .scene = describe_scene(picture.bgr),
                           .faces = given_faces ? std::move(*given_faces) : detector_->detect(picture)};
-  const auto is_clear = [](const Detection& face) { return face.score >= kEmbeddedScore; };
+  const auto is_clear = [](const Detection& face) { return face.score >= FaceDetector::kClearScore; };
   if (std::ranges::none_of(observation.faces, is_clear) && !is_usable(picture.bgr)) {
     observation.condition = Condition::unusable;
     observation.faces.clear();

@@ -15,8 +15,8 @@ class Observer {
  public:
   Observer(const ModelSet& models, Method method, Device device);
 
-  // The long side to decode pictures at.
   bool embeds() const { return embedder_ != nullptr; }
+  // The long side to decode pictures at.
   int long_side() const { return detector_->long_side(); }
   Device device() const { return detector_->device(); }
   const FaceDetector& detector() const { return *detector_; }

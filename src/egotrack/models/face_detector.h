@@ -15,6 +15,9 @@ class FaceDetector {
  public:
   // Both sets score on one scale: from 0.75 a face is nearly sure, and the weakest are hints that need other evidence.
   static constexpr float kWeakestScore = 0.3F;
+  // From here up a face is clear enough to embed. That costs more than all else, and a weaker one's vector is mostly
+  // noise.
+  static constexpr float kClearScore = 0.6F;
 
   virtual ~FaceDetector() = default;
 
