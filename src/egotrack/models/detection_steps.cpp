@@ -36,6 +36,14 @@ void rescale(std::vector<Detection>& faces, cv::Size from, cv::Size to) {
   }
 }
 
+void move_detections(std::vector<Detection>& faces, const Motion& picture_from_crop) {
+  for (Detection& face : faces) {
+    face.box = picture_from_crop.of(face.box);
+    if (face.landmarks)
+      for (Point& point : *face.landmarks) point = picture_from_crop.of(point);
+  }
+}
+
 std::vector<std::vector<Detection>> overlapping_groups(std::vector<Detection> candidates, double same_iou) {
   std::ranges::stable_sort(candidates, std::greater{}, &Detection::score);
   std::vector<std::vector<Detection>> groups;

@@ -3,6 +3,7 @@
 #include <opencv2/core/mat.hpp>
 #include <vector>
 
+#include "egotrack/core/motion.h"
 #include "egotrack/core/observation.h"
 
 namespace egotrack {
@@ -18,6 +19,9 @@ cv::Mat equalised(const cv::Mat& bgr, int tiles);
 
 // Takes faces from the pixels of one copy of a picture to those of another.
 void rescale(std::vector<Detection>& faces, cv::Size from, cv::Size to);
+
+// Takes them from the pixels of a crop to those of its picture.
+void move_detections(std::vector<Detection>& faces, const Motion& picture_from_crop);
 
 // Groups of overlapping candidates, each best first, and the group with the best candidate first.
 std::vector<std::vector<Detection>> overlapping_groups(std::vector<Detection> candidates,

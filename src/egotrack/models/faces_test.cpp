@@ -1,4 +1,3 @@
-#include <core/session/onnxruntime_cxx_api.h>
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 #include <tbb/parallel_for.h>
@@ -19,7 +18,6 @@
 #include "egotrack/models/model_files.h"
 #include "egotrack/models/model_store.h"
 #include "egotrack/models/onnx_file.h"
-#include "egotrack/models/separable_block.h"
 
 namespace egotrack {
 namespace {
@@ -181,30 +179,65 @@ TEST(Bundled, AlignerAndEmbedderAgreeWithDlib) {
   }
 }
 
-TEST(Network, RewrittenSFaceAgreesWithTheFileAsPublished) {
+// The smallest is only a hint to the coarse pass, and the next two lie so close that the fine pass sees them together.
+TEST(YuNet, FindsFacesOfEverySizeOnceAndInTheirPlaces) {
+  if (!fs::exists(standard_folder)) GTEST_SKIP() << "needs " << standard_folder;
+  const cv::Rect head(123, 20, 200, 200);
+  cv::Mat bgr(384, 512, CV_8UC3, cv::Scalar::all(128));
+  std::vector<Box> placed;
+  for (const cv::Rect place : {cv::Rect(440, 30, 36, 36), {0, 0, 60, 60}, {60, 10, 60, 60}, {290, 184, 200, 200}}) {
+    cv::resize(collins().bgr(head), bgr(place), place.size(), 0, 0, cv::INTER_AREA);
+    const double scale = 1.0 * place.width / head.width;
+    const Motion to_place{.cosine = scale, .shift = {place.x - scale * head.x, place.y - scale * head.y}};
+    placed.push_back(to_place.of(collins().face));
+  }
+  std::vector<Detection> faces = load_face_detector(open_models(standard_folder.string()))->detect({bgr, bgr.size()});
+  std::erase_if(faces, [](const Detection& face) { return face.score < FaceDetector::kClearScore; });
+  EXPECT_EQ(faces.size(), placed.size());
+  for (const Box& box : placed) {
+    const auto is_there = [&](const Detection& face) {
+      return iou(face.box, box) > 0.6 && distance(face.landmarks.value()[2], box.centre()) < 0.3 * box.width;
+    };
+    EXPECT_EQ(std::ranges::count_if(faces, is_there), 1) << box.height;
+  }
+}
+
+// Studies made in floats hold embeddings that new ones are compared with.
+TEST(Network, SFaceInBytesAgreesWithFloatsOnEveryInstructionSet) {
   const fs::path path = standard_folder / kSfaceFile;
   if (!fs::exists(path)) GTEST_SKIP() << "needs " << path;
   NetworkSpec spec{{"data", {1, 3, 112, 112}}, {{"fc1", {1, 128}}}};
-  const Network rewritten(path, spec, Device::cpu);
-  const Ort::Env runtime(ORT_LOGGING_LEVEL_ERROR);
-  const std::string bytes = runnable_onnx(path, spec, Device::cuda);  // Not rewritten for the CPU.
-  Ort::SessionOptions options;
-  options.SetIntraOpNumThreads(1);
-  Ort::Session published(runtime, bytes.data(), bytes.size(), options);
+  ASSERT_TRUE(lean_plan(path, spec));
+  const Network floats(path, spec, Device::cpu);
+  spec.lean = spec.bytes_allowed = true;
+  const Network bytes(path, spec, Device::cpu);
   for (const double brightness : {1.0, 0.1}) {
-    const cv::Mat chip = brightness * collins().bgr(cv::Rect(167, 62, 112, 112));
-    cv::Mat pixels = picture_tensor(chip, chip.size(), Channels::rgb);
-    const std::array<int64_t, 4> shape{1, 3, 112, 112};
-    const auto input = Ort::Value::CreateTensor(Ort::MemoryInfo::CreateCpu(OrtArenaAllocator, OrtMemTypeDefault),
-                                                pixels.ptr<float>(), pixels.total(), shape.data(), shape.size());
-    const char *input_name = "data", *output_name = "fc1";
-    std::vector<Ort::Value> outputs = published.Run({}, &input_name, &input, 1, &output_name, 1);
-    const cv::Mat expected(1, 128, CV_32F, outputs[0].GetTensorMutableData<float>());
-    const double error = cv::norm(output(rewritten, chip), expected, cv::NORM_RELATIVE | cv::NORM_L2);
-    RecordProperty(std::format("error_at_brightness_{}", brightness), std::to_string(error));
-    EXPECT_LT(error, 0.02);
-    EXPECT_GT(error, 0) << "nothing was rewritten";
+    const cv::Mat chip = brightness * collins().bgr(cv::Rect(167, 62, 112, 112)), expected = output(floats, chip);
+    for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+      hwy::SetSupportedTargetsForTest(target);
+      const cv::Mat found = output(bytes, chip);
+      EXPECT_GT(found.dot(expected) / cv::norm(found) / cv::norm(expected), 0.995) << hwy::TargetName(target);
+      EXPECT_NEAR(cv::norm(found) / cv::norm(expected), 1, 0.03) << "the length gives the quality";
+    }
+    hwy::SetSupportedTargetsForTest(0);
   }
+}
+
+TEST(Network, LeanYuNetAgreesWithOnnxRuntime) {
+  const fs::path path = standard_folder / kYunetFile;
+  if (!fs::exists(path)) GTEST_SKIP() << "needs " << path;
+  constexpr int kAny = TensorSpec::kAny;
+  NetworkSpec spec{.input = {"input", {1, 3, kAny, kAny}}, .lean = true};
+  for (const int stride : {8, 16, 32})
+    for (const auto& [name, values] : {std::pair{"cls", 1}, {"obj", 1}, {"bbox", 4}, {"kps", 10}})
+      spec.outputs.push_back({std::format("{}_{}", name, stride), {1, kAny, values}});
+  ASSERT_TRUE(lean_plan(path, spec));
+  const cv::Mat picture = collins().bgr(cv::Rect(60, 20, 352, 288));
+  const std::vector<cv::Mat> found = Network(path, spec, Device::cpu).run(picture);
+  spec.lean = false;
+  const std::vector<cv::Mat> expected = Network(path, spec, Device::cpu).run(picture);
+  for (std::size_t i = 0; i < expected.size(); ++i)
+    EXPECT_LT(cv::norm(found[i], expected[i], cv::NORM_INF), 0.03) << spec.outputs[i].name;
 }
 
 TEST(Network, RefusesAFileThatIsNotTheNetworkAskedFor) {
@@ -228,62 +261,6 @@ TEST(Alignment, RecoversARotationScalingAndShift) {
   Landmarks moved = kResnetChipLandmarks;
   for (Point& point : moved) point = transformed(expected, point);
   EXPECT_LT(cv::norm(similarity_transform(kResnetChipLandmarks, moved) - expected), 1e-9);
-}
-
-std::vector<float> random_values(int count, cv::RNG& random) {
-  std::vector<float> values(count);
-  random.fill(values, cv::RNG::NORMAL, 0, 1);
-  return values;
-}
-
-std::vector<float> plain_block(const RectifiedConvolution& depthwise, const RectifiedConvolution& pointwise, int stride,
-                               const std::vector<float>& input, cv::Size size) {
-  const auto prelu = [](double value, double slope) { return value < 0 ? value * slope : value; };
-  const int channels = std::ssize(depthwise.biases);
-  std::vector<float> result;
-  for (int row = 0; row < size.height; row += stride) {
-    for (int column = 0; column < size.width; column += stride) {
-      std::vector<double> pixel(depthwise.biases.begin(), depthwise.biases.end());
-      for (int c = 0; c < channels; ++c) {
-        for (int tap = 0; tap < 9; ++tap)
-          if (const cv::Point at(column + tap % 3 - 1, row + tap / 3 - 1); at.inside({{}, size}))
-            pixel[c] += depthwise.weights[9 * c + tap] * input[(at.y * size.width + at.x) * channels + c];
-        pixel[c] = prelu(pixel[c], depthwise.slopes[c]);
-      }
-      for (std::size_t i = 0; i < pointwise.biases.size(); ++i) {
-        const double sum = std::inner_product(pixel.begin(), pixel.end(), &pointwise.weights[i * channels], 0.0);
-        result.push_back(prelu(sum + pointwise.biases[i], pointwise.slopes[i]));
-      }
-    }
-  }
-  return result;
-}
-
-TEST(SeparableBlock, AgreesWithPlainArithmeticOnEveryTarget) {
-  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
-    cv::RNG random(5);
-    for (int trial = 0; trial < 8; ++trial) {
-      const int inputs = 32 << trial % 6, outputs = 32 * random.uniform(1, 4), stride = random.uniform(1, 3);
-      const cv::Size size(random.uniform(1, 16), random.uniform(1, 16));
-      const auto convolution = [&](int count, int per_output) {
-        return RectifiedConvolution{random_values(count * per_output, random), random_values(count, random),
-                                    random_values(count, random)};
-      };
-      RectifiedConvolution depthwise = convolution(inputs, 9), pointwise = convolution(outputs, inputs);
-      if (trial == 5) {  // The sums are largest when all terms are equal.
-        std::ranges::fill(depthwise.weights, 0);
-        std::ranges::fill(depthwise.biases, 1);
-        std::ranges::fill(pointwise.weights, 1);
-      }
-      const std::vector<float> input = random_values(size.area() * inputs, random);
-      const std::vector<float> expected = plain_block(depthwise, pointwise, stride, input, size);
-      std::vector<float> found(expected.size());
-      SeparableBlock(depthwise, pointwise, stride).run(input.data(), size, found.data());
-      EXPECT_LT(cv::norm(found, expected, cv::NORM_RELATIVE | cv::NORM_L2), 2e-3) << hwy::TargetName(target);
-    }
-  }
-  hwy::SetSupportedTargetsForTest(0);
 }
 
 }  // namespace

@@ -11,21 +11,23 @@ class GraphProto;
 
 namespace egotrack::lean {
 
-// The order of a tensor's axes in the graph, after the batch. In a Map, channels are last whatever this says.
-enum class Axes { channel_row_column, channel_pixel, pixel_channel, channel };
-
-struct Value {
-  int step = 0;
-  Axes axes = Axes::channel_row_column;
-  bool shared = false;  // Others read it too, so nothing more can be folded into its step.
+// Some channels of a step's map.
+struct Output {
+  int step = 0, first_channel = 0, channels = 0;
+  bool by_pixel = true;  // Otherwise the map has one pixel, and the tensor no axis for it.
+  bool needs_sigmoid = false;
 };
 
 struct Plan {
-  std::vector<Step> steps;     // The first is the input, a picture of three channels.
-  std::vector<Value> outputs;  // Each by pixel and channel, or by channel alone.
+  std::vector<Step> steps;  // The first is the input, a picture of three channels.
+  std::vector<Output> outputs;
 };
 
 // The graph as steps, with activations and normalisations folded in. Empty if there is anything that they cannot do.
-std::optional<Plan> plan_of(const onnx::GraphProto& graph);
+std::optional<Plan> plan_of(onnx::GraphProto graph);
+
+// An output of one channel costs as much as a whole panel. So narrow outputs that are made alike from one map, as
+// YuNet's scores, boxes and landmarks are, become the channels of one. The steps that this frees are left empty.
+void merge_heads(Plan& plan);
 
 }  // namespace egotrack::lean

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <iosfwd>
 #include <string>
 #include <string_view>
 
@@ -15,6 +16,8 @@ inline constexpr std::string_view kOsnetFile = "osnet_x0_25_msmt17.onnx";
 // The way out that ends a message about a missing or wrong file.
 inline constexpr std::string_view kHowToGetModels = "`egotrack models --save DIR` makes a complete model folder";
 
+// Both throw Error if the file cannot be read, or is too large for a model.
+std::ifstream open_model_file(const std::filesystem::path& path);
 std::string read_model_file(const std::filesystem::path& path);
 
 // In lower-case hexadecimal.

@@ -11,7 +11,6 @@
 #include "egotrack/models/lean_network.h"
 #include "egotrack/models/model_files.h"
 #include "egotrack/models/onnx_file.h"
-#include "egotrack/models/separable_operator.h"
 
 namespace egotrack {
 namespace {
@@ -28,7 +27,6 @@ Ort::SessionOptions session_options(Device device) {
   Ort::SessionOptions options;
   options.SetIntraOpNumThreads(1);
   options.AddConfigEntry("session.disable_quant_qdq", "1");  // Unpacks 8-bit weights once, not at every run.
-  add_separable_operator(options);
   if (device == Device::cuda) {
     Ort::CUDAProviderOptions cuda;
     // The default times every algorithm for each new picture size, and its choice varies from run to run.
@@ -39,6 +37,14 @@ Ort::SessionOptions session_options(Device device) {
 }
 
 std::string_view first_line(std::string_view text) { return text.substr(0, text.find('\n')); }
+
+cv::Mat interleaved(const cv::Mat& tensor) {
+  CV_Assert(tensor.type() == CV_32F && tensor.dims == 4 && tensor.size[0] == 1 && tensor.size[1] == 3);
+  const auto plane = [&](int channel) { return tensor.reshape(1, {3, tensor.size[2] * tensor.size[3]}).row(channel); };
+  cv::Mat picture;
+  cv::merge(std::array{plane(0), plane(1), plane(2)}, picture);
+  return picture.reshape(3, tensor.size[2]);
+}
 
 }  // namespace
 
@@ -53,10 +59,11 @@ struct Network::Session {
 Network::Network(const std::filesystem::path& path, const NetworkSpec& spec, Device device)
     : session_(new Session{path, spec, device == Device::cuda && has_cuda_provider() ? Device::cuda : Device::cpu}) {
   if (spec.lean && session_->device == Device::cpu) {
-    if (std::optional<lean::Plan> plan = lean_plan(path, spec)) session_->lean.emplace(std::move(*plan));
+    if (std::optional<lean::Plan> plan = lean_plan(path, spec))
+      session_->lean.emplace(std::move(*plan), spec.bytes_allowed);
     if (session_->lean) return;
   }
-  const std::string bytes = runnable_onnx(path, session_->spec, session_->device);
+  const std::string bytes = runnable_onnx(path, session_->spec);
   try {
     const Ort::Env& environment = runtime();
     session_->ort = Ort::Session(environment, bytes.data(), bytes.size(), session_options(session_->device));
@@ -71,7 +78,9 @@ Network::~Network() = default;
 Device Network::device() const { return session_->device; }
 
 std::vector<cv::Mat> Network::run(const cv::Mat& input, const std::vector<cv::Mat>& further_inputs) const {
-  if (session_->lean) return session_->lean->run(input);
+  const bool is_picture = input.channels() == 3;
+  if (session_->lean) return session_->lean->run(is_picture ? input : interleaved(input));
+  if (is_picture) return run(picture_tensor(input, input.size(), Channels::bgr), further_inputs);
   const auto memory = Ort::MemoryInfo::CreateCpu(OrtArenaAllocator, OrtMemTypeDefault);
   std::vector<Ort::Value> tensors;
   std::vector<const char*> input_names;
@@ -104,12 +113,17 @@ std::vector<cv::Mat> Network::run(const cv::Mat& input, const std::vector<cv::Ma
   }
 }
 
-cv::Mat picture_tensor(const cv::Mat& bgr, cv::Size size, Channels order, int padding) {
+cv::Mat padded_picture(const cv::Mat& picture, cv::Size size, int grey) {
+  if (picture.size() == size) return picture;
   cv::Mat padded;
-  cv::copyMakeBorder(bgr, padded, 0, size.height - bgr.rows, 0, size.width - bgr.cols,
-                     cv::BORDER_CONSTANT | cv::BORDER_ISOLATED, cv::Scalar::all(padding));
+  cv::copyMakeBorder(picture, padded, 0, size.height - picture.rows, 0, size.width - picture.cols,
+                     cv::BORDER_CONSTANT | cv::BORDER_ISOLATED, cv::Scalar::all(grey));
+  return padded;
+}
+
+cv::Mat picture_tensor(const cv::Mat& bgr, cv::Size size, Channels order, int padding) {
   std::array<cv::Mat, 3> planes;
-  cv::split(padded, planes.data());
+  cv::split(padded_picture(bgr, size, padding), planes.data());
   if (order == Channels::rgb) std::swap(planes[0], planes[2]);
   cv::Mat tensor(std::vector{1, 3, size.height, size.width}, CV_32F);
   for (int channel = 0; channel < 3; ++channel)

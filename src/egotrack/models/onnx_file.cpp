@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <format>
+#include <fstream>
 
 #include "egotrack/core/errors.h"
-#include "egotrack/models/cpu_rewrites.h"
 #include "egotrack/models/model_files.h"
 #include "egotrack/models/onnx_graph.h"
 
@@ -15,7 +15,8 @@ using Tensors = google::protobuf::RepeatedPtrField<onnx::ValueInfoProto>;
 
 onnx::ModelProto parse(const std::filesystem::path& path) {
   onnx::ModelProto model;
-  if (!model.ParseFromString(read_model_file(path)) || !model.has_graph())
+  std::ifstream file = open_model_file(path);
+  if (!model.ParseFromIstream(&file) || !model.has_graph())
     throw Error(std::format("{}: damaged, or not an ONNX file. {}", path.string(), kHowToGetModels));
   return model;
 }
@@ -79,13 +80,11 @@ onnx::ModelProto checked(const std::filesystem::path& path, NetworkSpec& spec) {
 }  // namespace
 
 std::optional<lean::Plan> lean_plan(const std::filesystem::path& path, NetworkSpec spec) {
-  return lean::plan_of(checked(path, spec).graph());
+  return lean::plan_of(std::move(*checked(path, spec).mutable_graph()));
 }
 
-std::string runnable_onnx(const std::filesystem::path& path, NetworkSpec& spec, Device device) {
-  onnx::ModelProto model = checked(path, spec);
-  if (device == Device::cpu) rewrite_for_cpu(model);
-  return model.SerializeAsString();
+std::string runnable_onnx(const std::filesystem::path& path, NetworkSpec& spec) {
+  return checked(path, spec).SerializeAsString();
 }
 
 std::map<std::string, cv::Mat> read_onnx_tables(const std::filesystem::path& path) {

@@ -10,9 +10,9 @@
 
 namespace egotrack {
 
-// The file's network, checked against `spec`, with the spec's free axes and in its fastest form for the device.
+// The file's network, checked against `spec`, with the spec's free axes.
 // Fills in the names that the spec leaves open. Throws Error if it does not fit.
-std::string runnable_onnx(const std::filesystem::path& path, NetworkSpec& spec, Device device);
+std::string runnable_onnx(const std::filesystem::path& path, NetworkSpec& spec);
 
 // Likewise, for a LeanNetwork. Empty if it cannot run this network.
 std::optional<lean::Plan> lean_plan(const std::filesystem::path& path, NetworkSpec spec);

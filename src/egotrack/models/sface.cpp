@@ -1,6 +1,6 @@
 // SFace (Zhong et al. 2021), the standard set's face embedder.
 
-#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 
 #include "egotrack/models/alignment.h"
 #include "egotrack/models/face_networks.h"
@@ -20,11 +20,17 @@ constexpr double kUselessLength = 2, kClearLength = 12;
 class SFace : public FaceEmbedder {
  public:
   SFace(const ModelSet& models, Device device)
-      : network_(models.path(kSfaceFile), {{"data", {1, 3, kChipSide, kChipSide}}, {{"fc1", {1, 128}}}}, device) {}
+      : network_(models.path(kSfaceFile),
+                 {.input = {"data", {1, 3, kChipSide, kChipSide}},
+                  .outputs = {{"fc1", {1, 128}}},
+                  .lean = true,
+                  .bytes_allowed = true},
+                 device) {}
 
   void embed(const Picture& picture, Detection& face) const override {
-    const cv::Mat chip = face_chip(picture, landmarks_of(face), kChipLandmarks, kChipSide);
-    const cv::Mat raw = network_.run(picture_tensor(chip, chip.size(), Channels::rgb))[0];
+    cv::Mat chip = face_chip(picture, landmarks_of(face), kChipLandmarks, kChipSide);
+    cv::cvtColor(chip, chip, cv::COLOR_BGR2RGB);
+    const cv::Mat raw = network_.run(chip)[0];
     cv::normalize(raw, face.embedding);
     face.quality = ramp(cv::norm(raw), kUselessLength, kClearLength);
   }

@@ -12,11 +12,15 @@
 namespace egotrack {
 namespace {
 
-constexpr int kFirstSide = 512, kSecondSide = 320;
+constexpr int kFineSide = 512, kCoarseSide = 320;
 constexpr std::array kStrides{8, 16, 32};
 
+// The fine pass looks only where the coarse one scores this much. A face that is too small for the coarse pass to find
+// nearly always gets that far.
+constexpr float kHintScore = 0.1F;
+
 NetworkSpec yunet_spec() {
-  NetworkSpec spec{.input = {"input", {1, 3, TensorSpec::kAny, TensorSpec::kAny}}};
+  NetworkSpec spec{.input = {"input", {1, 3, TensorSpec::kAny, TensorSpec::kAny}}, .lean = true};
   for (const int stride : kStrides)
     for (const auto& [name, values] : {std::pair{"cls", 1}, {"obj", 1}, {"bbox", 4}, {"kps", 10}})
       spec.outputs.push_back({std::format("{}_{}", name, stride), {1, TensorSpec::kAny, values}});
@@ -42,15 +46,36 @@ void add_candidates(const cv::Mat* outputs, int stride, int columns, float weake
   }
 }
 
-// Wheels and other round things look like faces in the first pass only, so a face that is large enough for the second
+// Wheels and other round things look like faces in the fine pass only, so a face that is large enough for the coarse
 // pass to see loses part of the difference between the two scores.
-float confirmed_score(const Detection& face, const std::vector<Detection>& second_pass) {
+float confirmed_score(const Detection& face, const std::vector<Detection>& coarse_pass) {
   constexpr double share_lost = 0.3, unseen_side = 24, well_seen_side = 48;
-  float second_score = 0;
-  for (const Detection& other : second_pass)
-    if (iou(face.box, other.box) > kSameFaceIou) second_score = std::max(second_score, other.score);
+  float coarse_score = 0;
+  for (const Detection& other : coarse_pass)
+    if (iou(face.box, other.box) > kSameFaceIou) coarse_score = std::max(coarse_score, other.score);
   const double seen = ramp(face.box.side(), unseen_side, well_seen_side);
-  return face.score - share_lost * seen * std::max(face.score - second_score, 0.0F);
+  return face.score - share_lost * seen * std::max(face.score - coarse_score, 0.0F);
+}
+
+// The parts of the picture that hold these hints and some of their surroundings. No two overlap, so each face is seen
+// once and whole. They start on the coarsest cells, so that it scores much as in the whole picture.
+std::vector<cv::Rect> parts_about(const std::vector<Detection>& hints, cv::Size picture) {
+  constexpr int cell = kStrides.back(), margin = 40;
+  std::vector<cv::Rect> parts;
+  for (const Detection& hint : hints) {
+    const Box wide = Box::around(hint.box.centre(), hint.box.width + 2 * margin, hint.box.height + 2 * margin);
+    const Box area = intersection(wide, Box::whole(picture.width, picture.height));
+    if (area.empty()) continue;
+    cv::Rect part(cv::Point(cvFloor(area.left / cell), cvFloor(area.top / cell)) * cell,
+                  cv::Point(cvCeil(area.right() / cell), cvCeil(area.bottom() / cell)) * cell);
+    const auto overlaps = [&](const cv::Rect& other) { return !(part & other).empty(); };
+    for (auto other = parts.begin(); (other = std::ranges::find_if(parts, overlaps)) != parts.end();) {
+      part |= *other;
+      parts.erase(other);
+    }
+    parts.push_back(part & cv::Rect({}, picture));
+  }
+  return parts;
 }
 
 class YuNet : public FaceDetector {
@@ -58,33 +83,36 @@ class YuNet : public FaceDetector {
   YuNet(const ModelSet& models, Device device) : scanner_(models, device) {}
 
   std::vector<Detection> detect(const Picture& picture) const override {
-    const cv::Mat large = shrunk(picture.bgr, kFirstSide);
+    const cv::Mat large = shrunk(picture.bgr, kFineSide);
     // YuNet is made for faces up to 300 pixels, and is poor in shadow.
-    const std::vector<Detection> second = candidates(equalised(shrunk(large, kSecondSide), 4), large.size());
-    std::vector<Detection> both = candidates(large, large.size());
-    both.insert(both.end(), second.begin(), second.end());
+    const cv::Mat small = equalised(shrunk(large, kCoarseSide), 4);
+    std::vector<Detection> coarse = scanner_.scan(small, kHintScore);
+    rescale(coarse, small.size(), large.size());
+
+    std::vector<Detection> both;
+    for (const cv::Rect& part : parts_about(coarse, large.size())) {
+      std::vector<Detection> fine = scanner_.scan(large(part), kWeakestScore);
+      move_detections(fine, {.shift = {1.0 * part.x, 1.0 * part.y}});
+      both.insert(both.end(), fine.begin(), fine.end());
+    }
+    std::erase_if(coarse, [](const Detection& hint) { return hint.score < kWeakestScore; });
+    both.insert(both.end(), coarse.begin(), coarse.end());
 
     std::vector<Detection> faces;
     for (const std::vector<Detection>& group : overlapping_groups(std::move(both))) {
       Detection& face = faces.emplace_back(group.front());
       face.box = mean_box(group);
-      face.score = confirmed_score(face, second);
+      face.score = confirmed_score(face, coarse);
     }
     rescale(faces, large.size(), picture.full_size);
     finish(faces, picture.full_size);
     return faces;
   }
 
-  int long_side() const override { return kFirstSide; }
+  int long_side() const override { return kFineSide; }
   Device device() const override { return scanner_.device(); }
 
  private:
-  std::vector<Detection> candidates(const cv::Mat& bgr, cv::Size reported_size) const {
-    std::vector<Detection> found = scanner_.scan(bgr, kWeakestScore);
-    rescale(found, bgr.size(), reported_size);
-    return found;
-  }
-
   FaceScanner scanner_;
 };
 
@@ -95,7 +123,7 @@ FaceScanner::FaceScanner(const ModelSet& models, Device device)
 
 std::vector<Detection> FaceScanner::scan(const cv::Mat& bgr, float weakest_score) const {
   const cv::Size padded(cv::alignSize(bgr.cols, kStrides.back()), cv::alignSize(bgr.rows, kStrides.back()));
-  const std::vector<cv::Mat> outputs = network_.run(picture_tensor(bgr, padded, Channels::bgr));
+  const std::vector<cv::Mat> outputs = network_.run(padded_picture(bgr, padded));
   std::vector<Detection> found;
   for (std::size_t i = 0; i < kStrides.size(); ++i)
     add_candidates(&outputs[4 * i], kStrides[i], padded.width / kStrides[i], weakest_score, found);
