@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace egotrack {
 
@@ -28,10 +27,6 @@ std::vector<const Detection*> detections_of(std::span<const Sighting> sightings,
     if (sighting.detection) faces.push_back(&observations[sighting.frame].faces[*sighting.detection]);
   }
   return faces;
-}
-
-double dot(std::span<const float> a, std::span<const float> b) {
-  return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0F);
 }
 
 double normalise(std::span<float> vector) {

@@ -5,6 +5,7 @@
 
 #include "egotrack/core/observation.h"
 #include "egotrack/core/track.h"
+#include "egotrack/core/vectors.h"
 
 namespace egotrack {
 
@@ -23,9 +24,6 @@ MeanFace mean_face(std::span<const Sighting> sightings, std::span<const Observat
 // The detections behind the sightings that have one.
 std::vector<const Detection*> detections_of(std::span<const Sighting> sightings,
                                             std::span<const Observation> observations);
-
-// Of two vectors of one size.
-double dot(std::span<const float> a, std::span<const float> b);
 
 // Scales the vector to length 1, and returns the length that it had.
 double normalise(std::span<float> vector);

@@ -4,6 +4,7 @@
 #include <opencv2/core.hpp>
 
 #include "egotrack/follow/meem_experts.h"
+#include "egotrack/follow/within.h"
 
 namespace egotrack {
 namespace meem {
@@ -18,9 +19,6 @@ constexpr float kFailureScore = -0.7F;  // A frame with no better place changes 
 constexpr int kFramesPerSnapshot = 50, kYoungFrames = 10;
 constexpr double kWrongSize = 1.5, kSizeStep = 1.1, kFreshSizeStep = 1.15;
 constexpr float kSizePull = 0.3F;  // In steps a frame, for each unit by which the larger box outscores the smaller.
-
-// The places within so many cells of a box's own.
-cv::Rect within(int cells) { return {-cells, -cells, 2 * cells + 1, 2 * cells + 1}; }
 
 // Every `step`th place of a map, in line with the target's, labelled by its overlap with that.
 std::vector<Sample> samples_of(const CellMap& map, cv::Point target, int step) {

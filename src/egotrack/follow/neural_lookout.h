@@ -2,34 +2,11 @@
 
 #include <vector>
 
-#include "egotrack/follow/learner.h"
+#include "egotrack/follow/neural_chore.h"
 #include "egotrack/follow/neural_senses.h"
 #include "egotrack/models/vit_track.h"
 
 namespace egotrack {
-
-// The least wait between two turns of a chore. Asking for frames too bounds the cost of a frame at low frame rates.
-struct Pace {
-  double seconds;
-  int frames;
-};
-
-// Work that is done now and then.
-class Chore {
- public:
-  // Whether it is due. If so, it counts as done.
-  bool take_turn(const View& view, Pace pace) {
-    if (std::abs(view.elapsed_s - done_s_) < pace.seconds || std::abs(view.frame - done_frame_) < pace.frames)
-      return false;
-    done(view);
-    return true;
-  }
-  void done(const View& view) { done_s_ = view.elapsed_s, done_frame_ = view.frame; }
-
- private:
-  double done_s_ = -HUGE_VAL;
-  int done_frame_ = -1000;
-};
 
 // Proposes the few boxes of a frame that are worth comparing with the memory of a lost target.
 class Lookout {

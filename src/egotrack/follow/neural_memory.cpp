@@ -2,6 +2,7 @@
 
 #include <opencv2/core.hpp>
 
+#include "egotrack/core/vectors.h"
 #include "egotrack/models/face_networks.h"
 
 namespace egotrack {
@@ -18,8 +19,6 @@ constexpr double kRivalMargin = 0.03, kRivalWeight = 2;
 constexpr double kStrangerFaceCosine = 0.2, kSameFaceCosine = 0.5;
 // Qualities. The small and blurred faces of different people look alike.
 constexpr float kUselessFace = 0.65F, kMemorableFace = 0.8F, kDecisiveFace = 1;
-
-double dot(const std::vector<float>& a, const std::vector<float>& b) { return cv::Mat(a).dot(cv::Mat(b)); }
 
 }  // namespace
 
@@ -73,6 +72,8 @@ double TargetMemory::likeness(const Look& look) const {
   const double by_face = (faces_.match(look.face) - kStrangerFaceCosine) / (kSameFaceCosine - kStrangerFaceCosine);
   return std::lerp(by_clothes, std::min(by_face, kMaxByFace), ramp(look.face_quality, kUselessFace, kDecisiveFace));
 }
+
+bool TargetMemory::misses_face(const Look& look) const { return knows_face() && look.face_quality <= kUselessFace; }
 
 void TargetMemory::remember(const Look& look, double time_s) {
   if (const double until_s = time_s - kIndependentS; !clothes_.mean(until_s).empty()) {

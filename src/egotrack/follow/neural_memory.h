@@ -53,6 +53,8 @@ class TargetMemory {
   void remember_background(const Look& look) { others_.add(look.clothes, 0); }
 
   bool knows_face() const { return faces_.size() > 0; }
+  // Whether the target's face is known, and the look has none that is clear enough to compare.
+  bool misses_face(const Look& look) const;
   int size() const { return clothes_.size() + faces_.size() + strangers_.size(); }
 
  private:

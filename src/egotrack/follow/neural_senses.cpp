@@ -2,6 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "egotrack/models/detection_steps.h"
 #include "egotrack/models/face_networks.h"
 
 namespace egotrack {
@@ -42,7 +43,7 @@ Senses::Senses(const ModelSet& models)
     : body_detector_(models),
       body_embedder_(models),
       face_detector_(load_face_detector(models)),
-      face_embedder_(load_face_embedder(models)) {}
+      face_embedder_(std::async(std::launch::deferred, load_face_embedder, models, Device::cpu)) {}
 
 void Senses::settle_on(const Picture& picture, const Box& target, bool as_drawn) {
   for (const Part part : {Part::face, Part::body}) {
@@ -71,12 +72,7 @@ std::vector<Detection> Senses::detect(Part part, const Picture& picture, const B
   std::vector<Detection> found = part == Part::face
                                      ? face_detector_->detect(crop)
                                      : body_detector_.detect(crop, std::max(crop.bgr.cols, crop.bgr.rows));
-  const Motion into_picture{.shift = {pixels.x / picture.scale(), pixels.y / picture.scale()}};
-  for (Detection& one : found) {
-    one.box = into_picture.of(one.box);
-    if (!one.landmarks) continue;
-    for (Point& mark : *one.landmarks) mark = into_picture.of(mark);
-  }
+  move_detections(found, {.shift = {pixels.x / picture.scale(), pixels.y / picture.scale()}});
   return found;
 }
 
@@ -122,7 +118,7 @@ void Senses::add_face(const Picture& picture, const Detection& seen, Look& look)
     face = faces.front();
   }
   if (!face.landmarks || face.box.height * picture.scale() < kSmallestKnownFace) return;
-  face_embedder_->embed(picture, face);
+  face_embedder_.get()->embed(picture, face);
   look.face = std::move(face.embedding);
   look.face_quality = face.quality;
 }

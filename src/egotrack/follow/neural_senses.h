@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <memory>
 #include <vector>
 
@@ -40,7 +41,8 @@ class Senses {
   BodyDetector body_detector_;
   BodyEmbedder body_embedder_;
   std::unique_ptr<FaceDetector> face_detector_;
-  std::unique_ptr<FaceEmbedder> face_embedder_;
+  // Loaded for the first clear face, as that takes longer than all the other networks and many targets show none.
+  std::shared_future<std::unique_ptr<FaceEmbedder>> face_embedder_;
   Part part_ = Part::unknown;
   Box framing_{0, 0, 1, 1};  // The target's box, in shares of the detector's.
 };

@@ -8,6 +8,7 @@
 #include "egotrack/core/errors.h"
 #include "egotrack/follow/ego_tracker.h"
 #include "egotrack/follow/made_walks.h"
+#include "egotrack/follow/neural_belief.h"
 #include "egotrack/follow/neural_memory.h"
 #include "egotrack/follow/neural_pictures.h"
 #include "egotrack/follow/neural_trail.h"
@@ -86,6 +87,32 @@ TEST(Gallery, StaysBoundedAndKeepsTheFirstAndTheRareViews) {
   EXPECT_EQ(gallery.size(), 8);
   EXPECT_NEAR(gallery.nearest(first.clothes), 1, 1e-5);
   EXPECT_NEAR(gallery.nearest(rare.clothes), 1, 1e-5);
+}
+
+Belief::Verdict verdict_at(Belief& belief, double time_s, double likeness, bool crowded = false) {
+  belief.advance(time_s);
+  return belief.judge({.confidence = 0.8F,
+                       .detected = Detection{.score = 0.9F},
+                       .own = {.likeness = likeness},
+                       .crowded = crowded,
+                       .whole = true});
+}
+
+TEST(Belief, HoldsADoubtForASecondAndAStrangerNotAtAll) {
+  Belief belief(true);
+  EXPECT_EQ(verdict_at(belief, 1, 0.9), Belief::Verdict::instructive);
+  EXPECT_EQ(verdict_at(belief, 1.2, 0.1), Belief::Verdict::lost);
+  EXPECT_EQ(verdict_at(belief, 1.9, 0.25), Belief::Verdict::doubted);
+  EXPECT_EQ(verdict_at(belief, 2.1, 0.25), Belief::Verdict::lost);
+}
+
+TEST(Belief, IsUnsettledAfterACrossingUntilTheTargetIsCertain) {
+  Belief belief(true);
+  EXPECT_EQ(verdict_at(belief, 1, 0.7, true), Belief::Verdict::confirmed);
+  verdict_at(belief, 1.5, 0.7);
+  EXPECT_FALSE(belief.settled());
+  verdict_at(belief, 2, 0.9);
+  EXPECT_TRUE(belief.settled());
 }
 
 // Ten frames a second, in which the camera pans by `pan` pixels a frame. The target is seen in frames 0 to 2.

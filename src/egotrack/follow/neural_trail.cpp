@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "egotrack/motion/box_flow.h"
+
 namespace egotrack {
 namespace {
 
@@ -23,6 +25,12 @@ void Trail::add(const View& view) {
 void Trail::set(const Box& box, std::optional<double> likeness) {
   moments_.back().box = box;
   moments_.back().likeness = likeness;
+}
+
+std::optional<Box> Trail::last_box_by_flow(Point expected) const {
+  if (latest() < 1 || moments_[latest() - 1].box.empty()) return {};
+  const Moment& before = moments_[latest() - 1];
+  return moved_by_flow(before.view.picture, before.box, moments_.back().view.picture, expected);
 }
 
 int Trail::last_sure() const {

@@ -15,6 +15,9 @@ class Trail {
   // Of the latest frame. The likeness is given if the memory recognised the box, which makes it a sure one.
   void set(const Box& box, std::optional<double> likeness = {});
 
+  // The box of the frame before, where optical flow finds it in the latest, near `expected`. Empty if flow is unsure.
+  std::optional<Box> last_box_by_flow(Point expected) const;
+
   // Takes back the sightings from that time on.
   void take_back(double since_s);
   // Takes back the sightings that strayed from the last sure one.

@@ -1,11 +1,17 @@
 #pragma once
 
-// What the neural learner makes of likenesses, where a stranger's is 0 or less and the target's about 1.
+// What the neural learner makes of its networks' scores.
 
 #include "egotrack/core/box.h"
 
 namespace egotrack {
 
+constexpr float kFaint = 0.25F, kUnsteady = 0.35F, kSteady = 0.45F;  // VitTrack's confidences.
+constexpr float kWeakDetection = 0.25F, kFairDetection = 0.4F, kStrongDetection = 0.6F;
+constexpr double kGone = 0.25, kHalf = 0.5, kWhole = 0.75, kUncut = 0.97;  // Shares of a box that are in the picture.
+constexpr double kJumpIou = 0.15, kSameIou = 0.4, kSameCropIou = 0.7;
+
+// Likenesses. A stranger's is 0 or less, and the target's about 1.
 constexpr double kUnlike = 0.15;     // Below this, what is being followed is not the target.
 constexpr double kPlausible = 0.35;  // Enough for what has been followed without a break.
 constexpr double kRegained = 0.6;    // Enough for a lost target, on probation.

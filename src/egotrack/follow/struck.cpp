@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "egotrack/follow/struck_svm.h"
+#include "egotrack/follow/within.h"
 #include "egotrack/motion/resample.h"
 
 namespace egotrack {
@@ -65,9 +66,6 @@ class Window {
   Box first_;
   cv::Mat integral_;
 };
-
-cv::Rect within(int across, int down) { return {-across, -down, 2 * across + 1, 2 * down + 1}; }
-cv::Rect within(int radius) { return within(radius, radius); }
 
 void append_places(cv::Rect all, std::vector<cv::Point>& places) {
   for (int y = all.y; y < all.br().y; ++y) {

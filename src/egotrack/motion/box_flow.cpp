@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
+#include "egotrack/core/motion.h"
 #include "egotrack/motion/optical_flow.h"
 #include "egotrack/motion/resample.h"
 
@@ -15,44 +16,78 @@ constexpr int kBoxLevels = 3;
 constexpr int kGrid = 6;
 constexpr double kInnerShare = 0.75;  // Of the box's width and height. Its rim is mostly background.
 constexpr int kMinPoints = 10;
+constexpr double kTogether = 1;     // In pixels of that look. Points that moved this alike are of one thing.
+constexpr double kSureShare = 0.5;  // Of the grid's points.
 
-FlowPyramid surroundings(const Picture& picture, Point centre, cv::Size size, double step) {
-  const Box part = Box::around(centre, size.width * step, size.height * step).scaled(picture.scale());
-  const double half_step = step * picture.scale() / 2;
-  cv::Mat grey;
-  cv::cvtColor(resampled(picture.bgr, {cvRound(part.left), cvRound(part.top)}, {half_step, half_step}, size * 2), grey,
-               cv::COLOR_BGR2GRAY);
-  cv::pyrDown(grey, grey);
-  return flow_pyramid(grey, kBoxLevels);
-}
+// A box and its margin, in the grey of one picture.
+struct Surroundings {
+  Surroundings(const Picture& picture, Point centre, cv::Size size, double step) {
+    const Box part = Box::around(centre, size.width * step, size.height * step).scaled(picture.scale());
+    const cv::Point corner(cvRound(part.left), cvRound(part.top));
+    const double half_step = step * picture.scale() / 2;
+    cv::Mat grey;
+    cv::cvtColor(resampled(picture.bgr, corner, {half_step, half_step}, size * 2), grey, cv::COLOR_BGR2GRAY);
+    cv::pyrDown(grey, grey);
+    levels = flow_pyramid(grey, kBoxLevels);
+    origin = {corner.x / picture.scale(), corner.y / picture.scale()};
+  }
 
-double distance(Point a, Point b) { return std::sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y)); }
+  FlowPyramid levels;
+  Point origin;  // In full-size pixels.
+};
 
-}  // namespace
-
-std::optional<double> growth_by_flow(const Picture& before, const Box& box, const Picture& after, Point centre_after) {
+// The points of a grid over the box that could be followed, in full-size pixels.
+std::vector<Flow> flows_in(const Picture& before, const Box& box, const Picture& after, Point centre_after) {
   const double step = box.side() / kBoxSide, width = box.width / step, height = box.height / step;
   const cv::Size size(cvCeil(width) + 2 * kMargin, cvCeil(height) + 2 * kMargin);
-  const FlowPyramid first = surroundings(before, box.centre(), size, step);
-  const FlowPyramid second = surroundings(after, centre_after, size, step);
+  const Surroundings first(before, box.centre(), size, step), second(after, centre_after, size, step);
 
   std::vector<Flow> flows;
   for (int row = 0; row < kGrid; ++row) {
     for (int column = 0; column < kGrid; ++column) {
       const Point point{(size.width - 1) / 2.0 + kInnerShare * width * ((column + 0.5) / kGrid - 0.5),
                         (size.height - 1) / 2.0 + kInnerShare * height * ((row + 0.5) / kGrid - 0.5)};
-      if (const auto flow = follow_point(first, second, {point, point})) flows.push_back(*flow);
+      if (const auto flow = follow_point(first.levels, second.levels, {point, point}))
+        flows.push_back({Motion{step, 0, first.origin}.of(flow->from), Motion{step, 0, second.origin}.of(flow->to)});
     }
   }
-  if (flows.size() < kMinPoints) return {};
+  return flows;
+}
 
+double distance(Point a, Point b) { return std::sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y)); }
+
+double median(std::vector<double> values) {
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::ranges::nth_element(values, middle);
+  return *middle;
+}
+
+}  // namespace
+
+std::optional<double> growth_by_flow(const Picture& before, const Box& box, const Picture& after, Point centre_after) {
+  const std::vector<Flow> flows = flows_in(before, box, after, centre_after);
+  if (flows.size() < kMinPoints) return {};
   std::vector<double> ratios;
   for (auto a = flows.begin(); a != flows.end(); ++a) {
     for (auto b = flows.begin(); b != a; ++b) ratios.push_back(distance(a->to, b->to) / distance(a->from, b->from));
   }
-  const auto median = ratios.begin() + std::ssize(ratios) / 2;
-  std::ranges::nth_element(ratios, median);
-  return *median;
+  return median(std::move(ratios));
+}
+
+std::optional<Box> moved_by_flow(const Picture& before, const Box& box, const Picture& after, Point centre_after) {
+  const std::vector<Flow> flows = flows_in(before, box, after, centre_after);
+  if (flows.empty()) return {};
+  std::vector<double> across, down;
+  for (const auto& [from, to] : flows) {
+    across.push_back(to.x - from.x);
+    down.push_back(to.y - from.y);
+  }
+  const Motion shift{.shift = {median(across), median(down)}};
+  const auto together = std::ranges::count_if(flows, [&](const Flow& flow) {
+    return distance(shift.of(flow.from), flow.to) < kTogether * box.side() / kBoxSide;
+  });
+  if (together < kSureShare * kGrid * kGrid) return {};
+  return shift.of(box);
 }
 
 }  // namespace egotrack

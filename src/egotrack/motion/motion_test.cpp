@@ -105,9 +105,22 @@ TEST(BoxFlow, MeasuresGrowthWhileTheCameraTurns) {
   }
 }
 
+TEST(BoxFlow, MovesABoxUnlessMostOfItIsCovered) {
+  const Box box{280, 150, 80, 180};
+  const Motion motion{.shift = {-37, 11}};
+  const Box truth = motion.of(box);
+  const Point near{truth.centre().x + 6, truth.centre().y - 4};
+  const Picture after = filmed(motion);
+  EXPECT_GT(iou(moved_by_flow(filmed({}), box, after, near).value(), truth), 0.97);
+
+  texture({80, 130}, 3).copyTo(after.bgr(cv::Rect(243, 161, 80, 130)));
+  EXPECT_FALSE(moved_by_flow(filmed({}), box, after, near));
+}
+
 TEST(BoxFlow, SaysNothingOfAFlatBox) {
   const Picture flat{cv::Mat::zeros(kSize, CV_8UC3), kSize};
   EXPECT_FALSE(growth_by_flow(flat, {10, 10, 50, 50}, flat, {35, 35}));
+  EXPECT_FALSE(moved_by_flow(flat, {10, 10, 50, 50}, flat, {35, 35}));
 }
 
 }  // namespace
