@@ -6,6 +6,7 @@
 
 #include "egotrack/models/detection_steps.h"
 #include "egotrack/models/model_files.h"
+#include "egotrack/models/onnx_graph.h"
 
 namespace egotrack {
 namespace {
@@ -14,7 +15,24 @@ constexpr std::array kYoloxStrides{8, 16, 32};
 constexpr int kPaddingGrey = 114;
 constexpr double kSameBodyIou = 0.5;
 
-enum CellValue { across, down, log_width, log_height, is_object, is_person, values_per_cell = 85 };
+enum CellValue { across, down, log_width, log_height, is_object, is_person, values_per_cell };
+
+// Only the first of the network's classes, people, is of use, so the others are not computed.
+void keep_people(onnx::GraphProto& graph) {
+  constexpr int kClasses = 80, kPublishedValues = is_person + kClasses;
+  const auto bytes = [](const std::array<int64_t, 3>& shape) {
+    return std::string(reinterpret_cast<const char*>(shape.data()), sizeof shape);
+  };
+  for (onnx::TensorProto& tensor : *graph.mutable_initializer()) {
+    if (tensor.raw_data() == bytes({1, kPublishedValues, -1})) tensor.set_raw_data(bytes({1, values_per_cell, -1}));
+    if (tensor.dims().empty() || tensor.dims(0) != kClasses) continue;
+    tensor.set_dims(0, 1);
+    tensor.mutable_raw_data()->resize(tensor.raw_data().size() / kClasses);
+  }
+  for (onnx::ValueInfoProto& output : *graph.mutable_output())
+    for (auto& axis : *output.mutable_type()->mutable_tensor_type()->mutable_shape()->mutable_dim())
+      if (axis.dim_value() == kPublishedValues) axis.set_dim_value(values_per_cell);
+}
 
 cv::Mat resized(const cv::Mat& bgr, int long_side) {
   const double scale = static_cast<double>(long_side) / std::max(bgr.cols, bgr.rows);
@@ -50,6 +68,7 @@ BodyDetector::BodyDetector(const ModelSet& models, Device device)
     : network_(models.path(kYoloxFile),
                {.input = {"images", {1, 3, TensorSpec::kAny, TensorSpec::kAny}},
                 .outputs = {{"output", {1, TensorSpec::kAny, values_per_cell}}},
+                .adapt = keep_people,
                 .lean = true},
                device) {}
 
