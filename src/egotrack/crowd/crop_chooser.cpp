@@ -49,7 +49,7 @@ std::vector<CropChooser::Crop> CropChooser::add(const Observation& observation, 
     if (time_s - history.cropped_s < wait_s && worth < kMuchBetter * history.worth) continue;
     const bool shown = history.crops == 0 || time_s - history.shown_s >= kShownEveryS;
     history = {history.hits, history.crops + 1, time_s, shown ? time_s : history.shown_s, worth};
-    crops.push_back({index, shown});
+    crops.push_back({index, shown, history.crops == 1});
   }
   return crops;
 }

@@ -13,6 +13,7 @@ class CropChooser {
   struct Crop {
     int index = 0;       // Among the frame's detections.
     bool shown = false;  // It is also worth keeping a picture of.
+    bool first = false;  // Of its tracklet.
   };
 
   explicit CropChooser(BodyPart part) : part_(part), associator_(part) {}

@@ -62,7 +62,7 @@ struct MadeVideo {
           detections.push_back({.box = in_view, .score = figure.score});
           whose.push_back(part == kFace ? figure.person : figure.clothes);
         }
-        for (const auto [index, shown] : choosers[part].add(seen, time_s)) {
+        for (const auto [index, shown, first] : choosers[part].add(seen, time_s)) {
           detections[index].embedding = part == kFace ? made_embedding(whose[index], 128, 0, random)
                                                       : made_embedding(whose[index], 512, script.strangers, random);
           detections[index].quality = 1;

@@ -17,19 +17,23 @@ namespace {
 using crowd::CropChooser;
 
 constexpr double kLooksPerS = 10;
-// Where bodies are followed, faces are sought less often while none is in view. While one is, a slow video has too few
-// frames to share out the cost of both detectors, and bodies are sought less often.
-constexpr double kIdleFaceLooksPerS = 2;
-constexpr double kSparedBodyLooksPerS = 5;
-constexpr double kPhotosPerS = 1, kIdlePhotosPerS = 0.1;  // For the report, with and without anyone in view.
+// Where bodies are followed, each detector looks less often while it finds nothing.
+constexpr double kIdleFaceLooksPerS = 2, kFewestBodyLooksPerS = 5;
+constexpr double kMostBodyLooksPerFrame = 2.0 / 3;  // With half of the frames, the boxes are clearly worse.
+// The waits between photos for the report: for someone new, and with and without anyone in view.
+constexpr double kNewcomerPhotoS = 0.15, kPhotoS = 0.99, kIdlePhotoS = 10;
 constexpr int kDecodedSide = 960;
 // What the body detector is shown. It finds more in more pixels, which a video can afford if most frames are skipped.
 constexpr double kBodyPixels = 130'000;
 constexpr double kMostBodyPixels = 172'000;
-constexpr double kSureScore = 0.7;
+constexpr double kFaintBodyScore = 0.3, kSureScore = 0.7;
 
-bool has_clear(const std::vector<Detection>& detections) {
-  return std::ranges::any_of(detections, [](const Detection& one) { return one.score >= kSureScore; });
+bool any_reaches(const std::vector<Detection>& detections, double score) {
+  return std::ranges::any_of(detections, [&](const Detection& one) { return one.score >= score; });
+}
+
+bool has_anyone(const Observation& observation) {
+  return any_reaches(observation.faces, kSureScore) || any_reaches(observation.bodies, kSureScore);
 }
 
 double frames_per_s(const Recording& recording) {
@@ -61,36 +65,34 @@ class VideoObserver::Pass {
     Observation& observation = seen.observation;
     const std::optional<Picture> small = read(frame, observation);
     if (!small) return seen;
-    if (is_due(frame, 1)) observation.scene = describe_scene(small->bgr);
+    if (begins_part(frame, 1)) observation.scene = describe_scene(small->bgr);
 
-    Picture picture;
-    if (frame == first_ || is_due(frame, kLooksPerS)) {
-      picture = frames_.read(frame, kDecodedSide);
-      detect(frame, picture, observation);
-      usable_ = has_clear(observation.faces) || has_clear(observation.bodies) || is_usable(small->bgr);
-    }
+    seek_bodies(frame, observation);
+    seek_faces(frame, observation);
+    // A dark picture is of use if someone is found in it, which a look for faces alone may not tell.
+    const bool telling = networks_.body_detector_ ? observation.bodies_sought : observation.faces_sought;
+    usable_ = has_anyone(observation) || (telling ? is_usable(small->bgr) : usable_);
     if (!usable_) {
       observation.condition = Condition::unusable;
       observation.faces.clear();
       observation.bodies.clear();
     }
-    embed(picture, seen);
-    const bool anyone = has_clear(observation.faces) || has_clear(observation.bodies);
-    if (!picture.bgr.empty() && is_due(frame, anyone ? kPhotosPerS : kIdlePhotosPerS)) {
-      seen.photo = photo_jpeg(picture, kShownPhotoSide);
-    }
+    const bool newcomer = embed(seen);
+    if ((telling || newcomer) && wants_photo(seen, newcomer)) seen.photo = photo_jpeg(*small, kShownPhotoSide);
     return seen;
   }
 
  private:
   // Whether this is the first frame of one of a second's `rate` parts.
-  bool is_due(int frame, double rate) const {
+  bool begins_part(int frame, double rate) const {
     constexpr double kRoundingS = 0.005;  // Timestamps are often in whole milliseconds.
     const auto part = [&](int i) {
       return std::floor((recording_.frames[i].time_s - recording_.frames[0].time_s + kRoundingS) * rate);
     };
     return frame == 0 || part(frame) != part(frame - 1);
   }
+
+  bool is_due(int frame, double looks_per_s) const { return frame == first_ || begins_part(frame, looks_per_s); }
 
   // Fills in the size and the motion, or the damage.
   std::optional<Picture> read(int frame, Observation& observation) {
@@ -110,12 +112,26 @@ class VideoObserver::Pass {
     return small;
   }
 
-  void detect(int frame, const Picture& picture, Observation& observation) {
-    const bool spares_bodies = face_in_view_ && is_slow(recording_) && !is_due(frame, kSparedBodyLooksPerS);
-    observation.bodies_sought = networks_.body_detector_ && (frame == first_ || !spares_bodies);
-    observation.faces_sought = !networks_.body_detector_ || face_in_view_ || is_due(frame, kIdleFaceLooksPerS);
-    if (observation.bodies_sought)
-      observation.bodies = networks_.body_detector_->detect(picture, body_side(recording_, picture.full_size));
+  // A slow video has too few frames to share out the cost of both detectors, and a face comes first.
+  double body_looks_per_s() const {
+    if (!body_in_view_ || (face_in_view_ && is_slow(recording_))) return kFewestBodyLooksPerS;
+    return std::clamp(kMostBodyLooksPerFrame * frames_per_s(recording_), kFewestBodyLooksPerS, kLooksPerS);
+  }
+
+  double face_looks_per_s() const {
+    return face_in_view_ || !networks_.body_detector_ ? kLooksPerS : kIdleFaceLooksPerS;
+  }
+
+  void seek_bodies(int frame, Observation& observation) {
+    observation.bodies_sought = networks_.body_detector_ && is_due(frame, body_looks_per_s());
+    if (!observation.bodies_sought) return;
+    const Picture picture = frames_.read(frame, kDecodedSide);
+    observation.bodies = networks_.body_detector_->detect(picture, body_side(recording_, picture.full_size));
+    body_in_view_ = any_reaches(observation.bodies, kFaintBodyScore);
+  }
+
+  void seek_faces(int frame, Observation& observation) {
+    observation.faces_sought = is_due(frame, face_looks_per_s());
     if (!observation.faces_sought) return;
     observation.faces = networks_.face_detector_->detect(frames_.read(frame, networks_.face_detector_->long_side()));
     face_in_view_ = false;
@@ -123,21 +139,39 @@ class VideoObserver::Pass {
       face_in_view_ |= crowd::crop_worth(observation, crowd::kFace, i) >= kSureScore;
   }
 
-  void embed(const Picture& picture, ObservedFrame& seen) {
+  // Tells whether any crop was the first of its tracklet.
+  bool embed(ObservedFrame& seen) {
     Observation& observation = seen.observation;
     const double time_s = recording_.frames[seen.frame].time_s;
+    const auto faces = face_crops_.add(observation, time_s), bodies = body_crops_.add(observation, time_s);
     seen.face_pictures.resize(observation.faces.size());
-    for (const auto [index, shown] : face_crops_.add(observation, time_s)) {
-      Detection& face = observation.faces[index];
+    seen.body_pictures.resize(observation.bodies.size());
+    if (faces.empty() && bodies.empty()) return false;
+
+    const Picture picture = frames_.read(seen.frame, kDecodedSide);
+    for (const CropChooser::Crop& crop : faces) {
+      Detection& face = observation.faces[crop.index];
       networks_.face_embedder_->embed(picture, face);
       face.attire = measure_attire(picture, face.box, face.landmarks);
-      if (shown) seen.face_pictures[index] = face_jpeg(picture, face.box);
+      if (crop.shown) seen.face_pictures[crop.index] = face_jpeg(picture, face.box);
     }
-    seen.body_pictures.resize(observation.bodies.size());
-    for (const auto [index, shown] : body_crops_.add(observation, time_s)) {
-      networks_.body_embedder_->embed(picture, observation.bodies[index]);
-      if (shown) seen.body_pictures[index] = body_jpeg(picture, observation.bodies[index].box);
+    for (const CropChooser::Crop& crop : bodies) {
+      Detection& body = observation.bodies[crop.index];
+      networks_.body_embedder_->embed(picture, body);
+      if (crop.shown) seen.body_pictures[crop.index] = body_jpeg(picture, body.box);
     }
+    const auto has_first = [](const auto& crops) { return std::ranges::any_of(crops, &CropChooser::Crop::first); };
+    return has_first(faces) || has_first(bodies);
+  }
+
+  // Everyone needs a photo for the report, and to fetch one later means decoding from the key frame before it. A
+  // newcomer has been in view for a moment already, so a photo of that moment will do.
+  bool wants_photo(const ObservedFrame& seen, bool newcomer) {
+    const double time_s = recording_.frames[seen.frame].time_s;
+    const double wait_s = newcomer ? kNewcomerPhotoS : has_anyone(seen.observation) ? kPhotoS : kIdlePhotoS;
+    if (time_s - photo_s_ < wait_s) return false;
+    photo_s_ = time_s;
+    return true;
   }
 
   const VideoObserver& networks_;
@@ -146,7 +180,8 @@ class VideoObserver::Pass {
   int first_;
   std::optional<MotionPicture> before_;
   CropChooser face_crops_{crowd::kFace}, body_crops_{crowd::kBody};
-  bool usable_ = true, face_in_view_ = true;
+  double photo_s_ = -HUGE_VAL;
+  bool usable_ = true, face_in_view_ = true, body_in_view_ = true;
 };
 
 // Each chunk starts with a seek and embeds everyone afresh, so it must not be short.
