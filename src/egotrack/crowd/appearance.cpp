@@ -4,6 +4,7 @@
 #include <cmath>
 #include <opencv2/core.hpp>
 
+#include "egotrack/core/vectors.h"
 #include "egotrack/crowd/crop_chooser.h"
 
 namespace egotrack::crowd {
@@ -18,8 +19,6 @@ constexpr double kBodyStep = 0.045;
 // Strangers' similarity until some are seen together, and the number of such pairs that this guess is worth.
 constexpr double kUsualStrangers = 0.5;
 constexpr double kUsualPairs = 5;
-
-double product(const std::vector<float>& a, const std::vector<float>& b) { return cv::Mat(a).dot(cv::Mat(b)); }
 
 }  // namespace
 
@@ -47,7 +46,7 @@ void Appearance::absorb(const Appearance& other) {
 // Averaging removes noise, which raises the cosine with everyone. This takes back part of that rise.
 double similarity(const Appearance& a, const Appearance& b) {
   const double lengths = a.length_ * b.length_;
-  return product(a.sum_, b.sum_) / lengths * std::sqrt(lengths / (a.weight_ * b.weight_));
+  return dot(a.sum_, b.sum_) / lengths * std::sqrt(lengths / (a.weight_ * b.weight_));
 }
 
 Strangers::Strangers() : sum_(kUsualPairs * kUsualStrangers), pairs_(kUsualPairs) {}
