@@ -15,7 +15,7 @@ namespace {
 constexpr double kDetectorWeight = 0.6;  // Of a strong detection's box, against VitTrack's.
 constexpr double kWithoutFace = 0.2;     // The further likeness that is asked of a find whose face says nothing.
 constexpr double kSmallestMatch = 4;
-constexpr double kSettlingS = 5, kFreshlyLostS = 3;
+constexpr double kSettlingS = 5, kJustLostS = 1, kFreshlyLostS = 3;
 constexpr Pace kAlarmedCheck{0.09, 2}, kCheck{0.19, 2}, kCalmCheck{0.3, 3}, kBackwardCheck{0.12, 2}, kScan{0, 3};
 constexpr Pace kMatching{0.09, 1};  // Between these turns of VitTrack, optical flow carries a steady box.
 
@@ -68,6 +68,8 @@ class Neural : public Learner {
       const Examined examined = examiner_.examine(view_, proposed);
       const double margin = examined.likeness - needed_of(examined.look, search.expected);
       if (examined.likeness < kUnlike) lookout_.dismiss(view_, proposed.box);
+      if (examined.likeness < kPlausible && belief_.lost_s() < kJustLostS)
+        lookout_.dismiss_if_cover(view_, proposed.box, search.expected);
       // The scene may be a new one, whose people show what a stranger now looks like.
       if (belief_.long_away() && examined.likeness < kPlausible) examiner_.memory.remember_background(examined.look);
       if (margin > best_margin) best = examined, best_margin = margin;

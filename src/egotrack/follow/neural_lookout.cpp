@@ -6,8 +6,8 @@ namespace egotrack {
 namespace {
 
 constexpr Pace kSweep{0.25, 3}, kPatientSweep{0.5, 6}, kSweepAnywhere{0.8, 9};
-constexpr double kLongLostS = 10, kDismissedS = 1, kSizeLastsS = 1.5;
-constexpr double kSamePlaceIou = 0.55;
+constexpr double kLongLostS = 10, kDismissedS = 1, kCoverDismissedS = 6, kSizeLastsS = 1.5;
+constexpr double kSamePlaceIou = 0.55, kSameCoverIou = 0.3, kTouchingCover = 0.2;
 constexpr double kUsualShare = 0.3;  // Of the picture's side: the height of a target whose size is unknown.
 constexpr double kMinDetectorSide = 224, kMaxDetectorSide = 320;  // For a whole picture. Small targets take tiles.
 constexpr double kMaxTileSide = 384;
@@ -35,13 +35,25 @@ void Lookout::advance(const View& view) {
 
 void Lookout::dismiss(const View& view, const Box& box) { dismissed_.push_back({box, view.elapsed_s + kDismissedS}); }
 
+// That person may turn and look like the target from behind. The target itself would come out smaller, as it is further
+// away.
+void Lookout::dismiss_if_cover(const View& view, const Box& box, const Box& expected) {
+  constexpr double kNearer = 1.2, kHidden = 0.25;
+  const double least_height = kNearer * expected.height;
+  if (box.height >= least_height && intersection(box, expected).area() > kHidden * expected.area())
+    dismissed_.push_back({box, view.elapsed_s + kCoverDismissedS, least_height});
+}
+
 std::vector<Detection> Lookout::without_dismissed(std::vector<Detection> found) {
   std::erase_if(found, [&](const Detection& one) {
-    const auto same =
-        std::ranges::find_if(dismissed_, [&](const Dismissed& old) { return iou(old.box, one.box) > kSamePlaceIou; });
-    if (same == dismissed_.end()) return false;
-    same->box = one.box;
-    return true;
+    bool same = false;
+    for (Dismissed& old : dismissed_) {
+      const double least_iou = old.is_cover() ? kSameCoverIou : kSamePlaceIou;
+      if (iou(old.box, one.box) <= least_iou || one.box.height < old.least_height) continue;
+      old.box = one.box;
+      same = true;
+    }
+    return same;
   });
   return found;
 }
@@ -95,6 +107,11 @@ std::vector<Detection> Lookout::glance(const View& view, const Box& expected, co
   const auto [box, confidence] = vit_->find(view.picture, pattern, expected);
   const Box visible = intersection(box, view.picture.whole());
   if (confidence < kMinVitConfidence || visible.area() < box.area() / 2) return {};
+  // VitTrack would find a part of a cover, of the target's size.
+  const auto hides_it = [&](const Dismissed& one) {
+    return one.is_cover() && intersection(one.box, visible).area() > kTouchingCover * visible.area();
+  };
+  if (std::ranges::any_of(dismissed_, hides_it)) return {};
   return without_dismissed({{.box = visible, .score = confidence}});
 }
 

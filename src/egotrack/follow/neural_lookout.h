@@ -27,6 +27,8 @@ class Lookout {
 
   // What is at this box was examined, and is passed over for a while.
   void dismiss(const View& view, const Box& box);
+  // The same for longer, if it is someone who stands in front of where the target was just lost.
+  void dismiss_if_cover(const View& view, const Box& box, const Box& expected);
 
  private:
   std::vector<Detection> detect(const View& view, const Box& region, double height, const Box& expected);
@@ -35,6 +37,9 @@ class Lookout {
   struct Dismissed {
     Box box;
     double until_s;
+    double least_height = 0;  // Of the boxes that are taken for it.
+
+    bool is_cover() const { return least_height > 0; }
   };
   const Senses* senses_;
   const VitTrack* vit_;
