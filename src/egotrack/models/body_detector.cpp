@@ -75,7 +75,7 @@ BodyDetector::BodyDetector(const ModelSet& models, Device device)
 std::vector<Detection> BodyDetector::detect(const Picture& picture, int long_side) const {
   const cv::Mat seen = resized(picture.bgr, long_side);
   const cv::Size padded(cv::alignSize(seen.cols, kYoloxStrides.back()), cv::alignSize(seen.rows, kYoloxStrides.back()));
-  const cv::Mat output = network_.run(picture_tensor(seen, padded, Channels::bgr, kPaddingGrey))[0];
+  const cv::Mat output = network_.run(padded_picture(seen, padded, kPaddingGrey))[0];
 
   std::vector<Detection> bodies;
   for (const std::vector<Detection>& group : overlapping_groups(read_candidates(output, padded), kSameBodyIou))
