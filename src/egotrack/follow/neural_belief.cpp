@@ -7,7 +7,7 @@ namespace {
 
 constexpr double kSeldom = 0.3, kNearlyAlways = 0.8;  // Shares of the checks at which the detector finds the target,
 constexpr double kDetectionRateStep = 0.1;            // and how fast that share moves.
-constexpr double kMaxDoubtS = 1, kMaxTangleS = 4, kLongAwayS = 8, kMaxUndetectedS = 2;
+constexpr double kFreshS = 1, kMaxDoubtS = 1, kMaxTangleS = 4, kLongAwayS = 8, kMaxUndetectedS = 2;
 constexpr int kOftenDetected = 6;
 
 }  // namespace
@@ -21,7 +21,8 @@ Belief::Verdict Belief::judge(const Closely& seen) {
   weigh_doubts(seen);
   if ((probation_ && probation_->failed()) || has_slid_off(seen)) return Verdict::lost;
   if (likeness_ >= needed_to_keep(seen)) return confirm(seen);
-  const bool may_be = (likeness_ > kUnlike || !seen.whole) && (seen.detected || seen.confidence > kFaint);
+  const bool may_be =
+      (likeness_ > kUnlike || !seen.whole || is_fresh(seen)) && (seen.detected || seen.confidence > kFaint);
   return may_be && lost_s() < kMaxDoubtS ? Verdict::doubted : Verdict::lost;
 }
 
@@ -49,7 +50,13 @@ bool Belief::has_slid_off(const Closely& seen) {
   return slid_off_;
 }
 
+// At first the memory has little but the box as it was drawn, and says less than a smooth path from that box does.
+bool Belief::is_fresh(const Closely& seen) const {
+  return now_s_ < kFreshS && seen.confidence > kSteady && !probation_;
+}
+
 double Belief::needed_to_keep(const Closely& seen) const {
+  if (seen.detected && seen.neighbours.empty() && is_fresh(seen)) return 0;
   if (seen.detected) return kPlausible;
   if (seen.confidence < kFaint) return kCertain;
   return seldom_detected() ? kPlausible : kRegained;

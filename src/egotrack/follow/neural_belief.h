@@ -58,6 +58,7 @@ class Belief {
  private:
   void weigh_doubts(const Closely& seen);
   bool has_slid_off(const Closely& seen);
+  bool is_fresh(const Closely& seen) const;
   double needed_to_keep(const Closely& seen) const;
   Verdict confirm(const Closely& seen);
   void recognise();

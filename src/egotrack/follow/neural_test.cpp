@@ -106,6 +106,13 @@ TEST(Belief, HoldsADoubtForASecondAndAStrangerNotAtAll) {
   EXPECT_EQ(verdict_at(belief, 2.1, 0.25), Belief::Verdict::lost);
 }
 
+TEST(Belief, TrustsASmoothPathOverTheMemoryOnlyInTheFirstSecond) {
+  Belief belief(true);
+  EXPECT_EQ(verdict_at(belief, 0.2, -0.5), Belief::Verdict::doubted);
+  EXPECT_EQ(verdict_at(belief, 0.4, 0.1), Belief::Verdict::instructive);
+  EXPECT_EQ(verdict_at(belief, 1.1, 0.1), Belief::Verdict::lost);
+}
+
 TEST(Belief, IsUnsettledAfterACrossingUntilTheTargetIsCertain) {
   Belief belief(true);
   EXPECT_EQ(verdict_at(belief, 1, 0.7, true), Belief::Verdict::confirmed);
