@@ -19,7 +19,8 @@ using crowd::CropChooser;
 constexpr double kLooksPerS = 10;
 // Where bodies are followed, each detector looks less often while it finds nothing.
 constexpr double kIdleFaceLooksPerS = 2, kFewestBodyLooksPerS = 5;
-constexpr double kMostBodyLooksPerFrame = 2.0 / 3;  // With half of the frames, the boxes are clearly worse.
+// While a body is in view. With fewer looks the boxes are worse, and more people are mixed up.
+constexpr double kBodyLooksPerFrame = 2.0 / 3, kNeededBodyLooksPerS = 6;
 // The waits between photos for the report: for someone new, and with and without anyone in view.
 constexpr double kNewcomerPhotoS = 0.15, kPhotoS = 0.99, kIdlePhotoS = 10;
 constexpr int kDecodedSide = 960;
@@ -115,7 +116,7 @@ class VideoObserver::Pass {
   // A slow video has too few frames to share out the cost of both detectors, and a face comes first.
   double body_looks_per_s() const {
     if (!body_in_view_ || (face_in_view_ && is_slow(recording_))) return kFewestBodyLooksPerS;
-    return std::clamp(kMostBodyLooksPerFrame * frames_per_s(recording_), kFewestBodyLooksPerS, kLooksPerS);
+    return std::clamp(kBodyLooksPerFrame * frames_per_s(recording_), kNeededBodyLooksPerS, kLooksPerS);
   }
 
   double face_looks_per_s() const {
