@@ -16,7 +16,7 @@ from bench.running import egotrack, print_table, run
 
 TRACK = """import sys, time, egotrack
 start = time.perf_counter()
-egotrack.track(sys.argv[2:], sys.argv[1])
+egotrack.track(sys.argv[2], sys.argv[1])
 print(time.perf_counter() - start)"""
 IMPORT = "import time; start = time.perf_counter(); import egotrack; print(time.perf_counter() - start)"
 
@@ -25,12 +25,12 @@ def tables(study: Path) -> dict[str, bytes]:
     return {file.name: file.read_bytes() for file in study.glob("*.csv")}
 
 
-def time_package(days: Sequence[Path], scratch: Path, repeats: int) -> None:
+def time_package(day: Path, scratch: Path, repeats: int) -> None:
     """The two take turns, so that a busy moment falls on both."""
     command, package = [], []
     for repeat in range(repeats):
-        command.append(egotrack("track", *days, "-o", scratch / f"command-{repeat}").wall_s)
-        package.append(float(run(sys.executable, "-c", TRACK, scratch / f"package-{repeat}", *days).output))
+        command.append(egotrack("track", day, "-o", scratch / f"command-{repeat}").wall_s)
+        package.append(float(run(sys.executable, "-c", TRACK, scratch / f"package-{repeat}", day).output))
         assert tables(scratch / f"command-{repeat}") == tables(scratch / f"package-{repeat}")
     importing = statistics.median(float(run(sys.executable, "-c", IMPORT).output) for _ in range(5))
     command_s, package_s = statistics.median(command), statistics.median(package)
@@ -48,7 +48,7 @@ def time_cohort(days: Sequence[Path], days_each: int, scratch: Path) -> None:
         copy = shutil.copytree if day.is_dir() else shutil.copy2
         copy(day, wearer / f"{index:03}-{day.name}")
     plain_s = sum(
-        egotrack("track", *sorted(wearer.iterdir()), "-o", scratch / "plain" / wearer.name, "--threads", 1).wall_s
+        egotrack("track", *sorted(wearer.iterdir()), "-o", scratch / "plain" / wearer.name).wall_s
         for wearer in wearers.iterdir()
     )
     times = []
@@ -58,7 +58,7 @@ def time_cohort(days: Sequence[Path], days_each: int, scratch: Path) -> None:
         for wearer in wearers.iterdir():
             assert tables(output / "studies" / wearer.name) == tables(scratch / "plain" / wearer.name)
     print_table(
-        ["Recordings", "track --threads 1, s", "One worker, s", "Two workers, s", "Ratio"],
+        ["Recordings", "track on all cores, s", "One worker, s", "Two workers, s", "Ratio"],
         [[len(days), plain_s, *times, times[0] / times[1]]],
     )
 
@@ -67,13 +67,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("recordings", type=Path, nargs="+", metavar="DAY")
     parser.add_argument("--days", type=int, default=5, help="Recordings for each wearer")
-    parser.add_argument("--repeats", type=int, default=5, help="Of the package's timing, on the first wearer")
+    parser.add_argument("--repeats", type=int, default=5, help="Of the package's timing, on the first recording")
     parser.add_argument("--only", choices=["package", "cohort"])
     arguments = parser.parse_args()
     os.environ["PYTHONPATH"] = str(Path(__file__).resolve().parent.parent / "python")
     with tempfile.TemporaryDirectory() as scratch:
         if arguments.only != "cohort":
-            time_package(arguments.recordings[: arguments.days], Path(scratch), arguments.repeats)
+            time_package(arguments.recordings[0], Path(scratch), arguments.repeats)
         if arguments.only != "package":
             time_cohort(arguments.recordings, arguments.days, Path(scratch))
 

@@ -27,7 +27,8 @@ endif()
 set(public_headers
   api/commands.h api/follower.h api/study.h
   core/box.h core/device.h core/errors.h core/failed_file.h core/progress.h core/recording.h core/track.h core/version.h
-  follow/followed.h matching/deep_matcher.h matching/descriptor.h matching/seed.h redact/mask_style.h)
+  follow/followed.h jobs/camera_options.h matching/deep_matcher.h matching/descriptor.h matching/seed.h
+  redact/mask_style.h)
 list(TRANSFORM public_headers PREPEND src/egotrack/)
 target_sources(egotrack_library PUBLIC FILE_SET HEADERS BASE_DIRS src FILES ${public_headers})
 

@@ -115,8 +115,8 @@ def test_failures_cost_only_themselves(scheduler, days, tmp_path, capsys, monkey
     ann, ben = json.loads(capsys.readouterr().out)["wearers"]
     assert ann["study"] is None and len(ann["failed"]) == 1
     assert ben["tracked"] == ["broken", "wednesday"] and not (output / "parts").exists()
-    assert "tuesday is left out: The disk is full." in ben["failed"][0]["cause"]
-    assert ben["failed"][1]["file"].endswith("broken.mp4")
+    video, day = ben["failed"]
+    assert video["file"].endswith("broken.mp4") and "tuesday is left out: The disk is full." in day["cause"]
 
     assert tracked(cohort.run(wearers, output, scheduler=scheduler)) == {"ann": [], "ben": ["tuesday"]}
 

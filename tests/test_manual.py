@@ -16,7 +16,7 @@ from tests.test_follow import SEATS, TURN, film
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # The others' examples speak of people, files or devices that the sample days do not have.
-RUN_WHOLE = ["track", "tables", "report", "render", "python", "cohort"]
+RUN_WHOLE = ["scan", "track", "tables", "export", "report", "render", "python", "cohort"]
 BLOCK = re.compile(r"(<!-- not run -->\n)?^```(sh|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -63,6 +63,11 @@ def footage(egotrack, days, tmp_path_factory):
     shutil.copytree(days[2], folder / "wearers" / "p01" / "monday")
     film(folder / "walk.mp4", SEATS, TURN[:4])
     egotrack("track", "monday", "tuesday", "walk.mp4", "-o", "study", cwd=folder)
+    (folder / "card").symlink_to("monday")
+    (folder / "steps.csv").write_text("study,start,steps\nanna,2024-05-06 09:00:00,12\n")
+    (folder / "steps.csv").write_text("study,start,steps\nanna,2024-05-07 09:00:00,80\n")
+    for wearer in ("anna", "ben"):
+        shutil.copytree(folder / "study", folder / wearer)
     return folder
 
 
@@ -74,6 +79,12 @@ def test_every_command_line_parses(egotrack, tmp_path):
         env = egotrack.env | {"EGOTRACK_MODEL_MIRROR": empty.as_uri()}
         done = subprocess.run([egotrack.program, *words], cwd=empty, env=env, capture_output=True, text=True)
         assert done.returncode >= 0 and not re.search("--help|Write it as", done.stderr), (page, words, done.stderr)
+
+
+def test_every_command_is_shown_at_work(egotrack):
+    commands = re.findall(r"^  (\w+)  ", egotrack("--help").stdout, re.MULTILINE)
+    shown = {words[0] for page in PAGES[1:] for words in command_lines(page)}
+    assert len(commands) > 10 and set(commands) <= shown
 
 
 def test_every_python_block_parses():

@@ -9,6 +9,7 @@ from contextlib import closing
 import pytest
 
 from tests.conftest import tables_of
+from tests.test_upright import turned_copy
 
 
 def query(study, text):
@@ -63,6 +64,17 @@ def test_parts_give_every_row_of_a_plain_run(egotrack, days, two_days_study, tmp
         0o700
     }
     assert hand_out(egotrack, study, *days[:2]) == []
+
+
+def test_a_part_brings_back_the_turn_that_it_found_and_keeps_the_given_clock(egotrack, chat, tmp_path):
+    arguments = [turned_copy(chat, tmp_path / "chat", 180), "--zone", "Asia/Tokyo", "--clock-offset", "90s"]
+    plain = egotrack.json("track", *arguments, "-o", tmp_path / "plain")
+    merged = track_in_parts(egotrack, tmp_path / "study", *arguments)
+
+    assert query(tmp_path / "study", "SELECT DISTINCT turn FROM frames") == [(180,)]
+    assert contents(tmp_path / "study") == contents(tmp_path / "plain")
+    assert merged["notices"] == plain["notices"]
+    assert hand_out(egotrack, tmp_path / "study", *arguments) == []
 
 
 def test_studies_that_were_made_apart_merge_once(egotrack, alone, two_days_study, tmp_path):

@@ -44,7 +44,7 @@ def test_importing_loads_no_heavy_library():
 @pytest.mark.parametrize("command", ["track", "follow", "redact", "scan", "export"])
 def test_the_keywords_are_the_commands_options(egotrack, two_days_study, command):
     listed = re.findall(r"^ +(?:-\w, +)?--(?:no-)?([\w-]+)", egotrack(command, "--help").stdout, re.MULTILINE)
-    options = set(listed) - {"help", "json", "progress-fd", "parts"}
+    options = set(listed) - {"help", "json", "progress-fd", "parts", "files"}  # A summary always lists the files.
     if command == "track":
         options -= egotrack.json("track", "-o", two_days_study)["settings"].keys() - {"method", "link"}
     _, *parameters = inspect.signature(getattr(package, command)).parameters

@@ -28,6 +28,11 @@ class Outcome:
     def fail(self, cause: object) -> None:
         self.failed.append({"file": str(self.wearer.footage), "cause": str(cause)})
 
+    def add_bad_file(self, bad: Summary) -> None:
+        """Once, though the scan and the tracking both tell of it."""
+        if all(bad["file"] != known["file"] for known in self.failed):
+            self.failed.append(bad)
+
     def has_results(self) -> bool:
         return (self.wearer.study / "people.csv").exists()
 
@@ -109,7 +114,9 @@ class CohortRun:
                 "Give --models to bring all to one set."
             )
         else:
-            outcome.parts, outcome.failed, outcome.notices = result["parts"], result["failed"], result["notices"]
+            outcome.parts, outcome.notices = result["parts"], result["notices"]
+            for bad in result["failed"]:
+                outcome.add_bad_file(bad)
             self._admitted.append(outcome)
 
     def _take_tracked(self, outcome: Outcome, part: Summary, result: Summary | Error) -> None:
@@ -135,7 +142,7 @@ class CohortRun:
             if bad["file"] in outcome.part_errors:
                 outcome.fail(outcome.part_errors[bad["file"]])
             else:
-                outcome.failed.append(bad)
+                outcome.add_bad_file(bad)
         if outcome.wearer.parts.exists():
             shutil.rmtree(outcome.wearer.parts)
 

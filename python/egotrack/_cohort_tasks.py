@@ -31,7 +31,7 @@ class Tasks:
         scanned = self._run("scan", [str(wearer.footage)], {})
         keywords = {**options, "output": wearer.study, "parts": wearer.parts}
         summary = self._run("track", _inputs_of(wearer.footage, scanned), keywords, progress)
-        summary["failed"] += [file for file in scanned["failed"] if file not in summary["failed"]]
+        summary["failed"] += scanned["failed"]
         return summary
 
     def track(self, part: str) -> Summary:

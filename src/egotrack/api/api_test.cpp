@@ -65,6 +65,23 @@ TEST_F(Commands, AFollowedTargetIsReadBackWhereItWalked) {
   for (const Sighting& sighting : encounter.sightings) EXPECT_GT(iou(sighting.box(), walk_.truth(sighting.frame)), 0.7);
 }
 
+TEST_F(Commands, TheCamerasSettingsReachTheScanTheStudyAndItsEpochs) {
+  const CameraOptions camera{.interval = "30s", .rotate = "180"};
+  const Recording scanned = api::scan({.inputs = {video_}, .camera = camera}).recordings.at(0);
+  EXPECT_NEAR(scanned.frames.back().time_s - scanned.frames.front().time_s, 19 * 30, 1e-3);
+  EXPECT_EQ(scanned.frames.back().turn, 180);
+
+  api::track({.inputs = {video_}, .study = study_, .models = "bundled", .camera = camera});
+  EXPECT_EQ(api::read_study(study_).recordings.at(0).frames, scanned.frames);
+
+  const fs::path tables = folder_ / "tables";
+  const auto files =
+      api::export_to({.studies = {study_}, .to = "tables", .output = tables, .tables = {"epochs"}, .epoch_s = 120});
+  EXPECT_EQ(files.size(), 2);  // With the dictionary.
+  std::ifstream epochs(tables / "epochs.csv");
+  EXPECT_EQ(std::count(std::istreambuf_iterator<char>(epochs), {}, '\n'), 1 + 5);
+}
+
 TEST_F(Commands, RedactingListsABadFileAndGoesOn) {
   const fs::path photos = folder_ / "photos", safe = folder_ / "safe";
   fs::create_directory(photos);
@@ -81,6 +98,8 @@ TEST_F(Commands, WrongRequestsAreRefusedBeforeAStudyIsMade) {
   EXPECT_THROW(api::track({.inputs = {video_}, .study = study_, .method = "best"}), UsageError);
   EXPECT_THROW(api::track({.inputs = {video_}, .study = study_, .settings = {{"max-gap", -1}}}), UsageError);
   EXPECT_THROW(api::track({.inputs = {video_}, .study = study_, .threads = -1}), UsageError);
+  EXPECT_THROW(api::scan({}), UsageError);
+  EXPECT_THROW(api::export_to({.to = "tables", .output = study_}), UsageError);
   EXPECT_THROW(api::read_study(study_), Error);
   EXPECT_FALSE(fs::exists(study_));
 }

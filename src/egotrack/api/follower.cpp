@@ -11,7 +11,6 @@
 #include "egotrack/models/model_store.h"
 
 namespace egotrack::api {
-namespace {
 
 // The frame of the call in progress.
 class CallersFrame : public FrameSource {
@@ -33,6 +32,8 @@ class CallersFrame : public FrameSource {
  private:
   cv::Mat pixels_;
 };
+
+namespace {
 
 std::unique_ptr<Learner> learner_for(const FollowerSetup& setup) {
   if (!setup.learner.empty()) {

@@ -34,8 +34,9 @@ bool is_current_part(const Study& part, const Study& study, RecordingId id) {
   if (held.size() != 1) return false;
   const RecordingId own = held.front().id;
   const Footage theirs = part.footage(own), ours = study.footage(id);
-  return theirs.source == ours.source && theirs.stamps == ours.stamps && !other_analysis(part, study) &&
-         !other_orders(part, own, study, id) && withdrawn_frames(part, own) == withdrawn_frames(study, id);
+  return theirs.source == ours.source && theirs.stamps == ours.stamps && same_frames(theirs, ours) &&
+         !other_analysis(part, study) && !other_orders(part, own, study, id) &&
+         withdrawn_frames(part, own) == withdrawn_frames(study, id);
 }
 
 // It gets its name only when it is whole.

@@ -184,7 +184,7 @@ TEST_F(StudyTest, EveryTableTravelsWithARecordingOrIsKnownToStay) {
 
 TEST_F(StudyTest, CopiesARecordingOntoOtherIdsWithTablesAndColumnsThatAreYetToCome) {
   const char* const later =
-      "CREATE TABLE notes (frame INTEGER REFERENCES frames, note TEXT); ALTER TABLE frames ADD lux";
+      "CREATE TABLE notes (frame INTEGER REFERENCES frames, note TEXT); ALTER TABLE frames ADD lux REAL";
   const Study from = Study::open_to_write(folder);
   from.database().exec(later);
   from.database().exec("INSERT INTO notes SELECT id, file FROM frames; UPDATE frames SET lux = 0.5");
