@@ -15,8 +15,20 @@
 #include "egotrack/jobs/review.h"
 #include "egotrack/output/wording.h"
 
+#ifdef __APPLE__
+extern char** environ;
+#endif
+
 namespace egotrack::cli {
 namespace {
+
+#ifdef __APPLE__
+constexpr const char* kOpener = "open";
+bool has_screen() { return !std::getenv("SSH_CONNECTION"); }
+#else
+constexpr const char* kOpener = "xdg-open";
+bool has_screen() { return std::getenv("DISPLAY") || std::getenv("WAYLAND_DISPLAY"); }
+#endif
 
 std::atomic<bool> interrupted = false;
 
@@ -27,7 +39,7 @@ class Launcher {
   Launcher(const std::filesystem::path& study, const std::string& address)
       : file_(std::filesystem::absolute(study) / "open-review.html") {
     write_whole_file(file_, std::format(R"(<meta http-equiv="refresh" content="0; url={}">)", address));
-    std::string program = "xdg-open", argument = file_.string();
+    std::string program = kOpener, argument = file_.string();
     char* const arguments[] = {program.data(), argument.data(), nullptr};
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
@@ -60,8 +72,7 @@ Summary run_review(ReviewOptions options) {
   options.request.ready = [&](const std::string& address) {
     for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, [](int) { interrupted = true; });
     std::cerr << std::format("Review: {}\nEach change is saved as you make it. Press Ctrl-C to stop.\n", address);
-    const bool has_screen = std::getenv("DISPLAY") || std::getenv("WAYLAND_DISPLAY");
-    if (has_screen && !options.no_browser) launcher.emplace(options.request.study, address);
+    if (has_screen() && !options.no_browser) launcher.emplace(options.request.study, address);
   };
   const auto [decisions, codes, report] = review_study(options.request);
   return {std::format("{} and {}. The tables and the report are up to date.\nReport: {}\n",

@@ -29,8 +29,9 @@ def recipe() -> dict[str, Any]:
 def variant() -> dict[str, list[str]]:
     """The versions of the tools that the recipe names."""
     pins = {name: pin.removesuffix(".*") for name, pin in all_pins().items()}
+    [sysroot] = (pin for name, pin in pins.items() if name.startswith("sysroot_"))
     tools = {name: pins[name] for name in ("cmake", "ninja", "python", "scikit-image")}
-    tools |= {"cxx_compiler_version": pins["gxx"], "c_stdlib": "sysroot", "c_stdlib_version": pins["sysroot_linux-64"]}
+    tools |= {"cxx_compiler_version": pins["gxx"], "c_stdlib": "sysroot", "c_stdlib_version": sysroot}
     return {name: [value] for name, value in tools.items()}
 
 
