@@ -7,7 +7,7 @@
 #include "egotrack/bags/mean_face.h"
 #include "egotrack/core/errors.h"
 #include "egotrack/jobs/follow_words.h"
-#include "egotrack/media/photo_source.h"
+#include "egotrack/jobs/subject_photo.h"
 #include "egotrack/media/undamaged.h"
 #include "egotrack/models/body_detector.h"
 #include "egotrack/models/body_embedder.h"
@@ -23,7 +23,6 @@ constexpr int kSearchedSide = 960;
 constexpr double kTallestFace = 1.6;     // Height to width.
 constexpr double kFigureInFaces = 4;     // A photo that shows more of someone than this shows their body.
 constexpr double kTellingFaceSide = 32;  // Pixels. Smaller faces look alike, and clothes say more.
-constexpr double kMostRivalArea = 0.5;   // Of a photo's subject, for anyone else in it.
 constexpr double kLookEveryS = 0.5, kNearMomentS = 1;
 
 // Cosines with the photo. The best of a whole video's faces is a stranger's far more often than one pair's is, so it
@@ -40,27 +39,6 @@ std::vector<Detection> clear(std::vector<Detection> detections) {
 
 bool has_one_on(std::span<const Detection> detections, const Box& box, double overlap) {
   return std::ranges::any_of(detections, [&](const Detection& one) { return iou(one.box, box) >= overlap; });
-}
-
-// Someone who fills their photo needs room round them to be detected.
-Picture read_with_room(const std::filesystem::path& file) {
-  try {
-    const cv::Mat photo = read_photo(file, kSearchedSide).bgr;
-    const int room = std::max(photo.cols, photo.rows) / 4;
-    cv::Mat roomy;
-    cv::copyMakeBorder(photo, roomy, room, room, room, room, cv::BORDER_CONSTANT);
-    return {roomy, roomy.size()};
-  } catch (const Error& error) {
-    throw Error(std::format("--like {}: {}", file.string(), error.what()));
-  }
-}
-
-std::optional<Detection> subject_among(std::vector<Detection> found, const std::filesystem::path& photo) {
-  std::ranges::sort(found, std::greater{}, [](const Detection& one) { return one.box.area(); });
-  if (found.size() > 1 && found[1].box.area() > kMostRivalArea * found[0].box.area()) {
-    throw Error(std::format("--like {}: it shows several people. Crop it to the one to follow.", photo.string()));
-  }
-  return found.empty() ? std::nullopt : std::optional(found.front());
 }
 
 std::optional<Detection> body_under(const Box& face, std::span<const Detection> bodies) {
@@ -157,15 +135,15 @@ Start start_from_box(const Box& box, int frame, const FrameSource& frames, const
 
 Start start_from_photo(const FollowRequest& request, const Recording& recording, const FrameSource& frames,
                        const ModelSet& models, const Progress& progress) {
-  const Picture photo = read_with_room(request.like);
+  const SubjectPhoto like("--like", request.like, kSearchedSide);
+  const Picture& photo = like.picture();
   const auto face_detector = load_face_detector(models);
   const auto body_detector = models.finds_bodies() ? std::optional<BodyDetector>(models) : std::nullopt;
   const auto bodies_in = [&](const Picture& picture) {
     return body_detector ? clear(body_detector->detect(picture)) : std::vector<Detection>();
   };
-  const std::optional<Detection> face = subject_among(clear(face_detector->detect(photo)), request.like);
-  std::optional<Detection> body =
-      face ? body_under(face->box, bodies_in(photo)) : subject_among(bodies_in(photo), request.like);
+  const std::optional<Detection> face = like.subject_among(clear(face_detector->detect(photo)));
+  std::optional<Detection> body = face ? body_under(face->box, bodies_in(photo)) : like.subject_among(bodies_in(photo));
   if (face && body && body->box.height < kFigureInFaces * face->box.height) body.reset();
   if (!face && !body) {
     throw Error(std::format("--like {}: {}. Use another photo, or point the person out with --box.",

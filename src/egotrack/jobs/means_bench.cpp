@@ -34,13 +34,13 @@ constexpr std::pair<const char*, Means> kVariants[] = {
     {"No second look, nor handovers", {.handovers = false, .detect_again = false}},
 };
 
-void track_again(std::vector<Analysis> analyses, const FaceDetector& detector, const Means& means,
-                 const fs::path& out) {
+void track_again(std::vector<Analysis> analyses, const FaceDetector& detector, ModelSet::Kind models,
+                 const Means& means, const fs::path& out) {
   for (auto& [recording, observations, events, tracks] : analyses) {
     tracks = track_faces(observations, events, PhotoSource(recording), detector, face_options(), means).tracks;
   }
   fs::create_directories(out);
-  for (const PeopleInRecording& people : people_by_recording(analyses, link_tracks(analyses).persons)) {
+  for (const PeopleInRecording& people : people_by_recording(analyses, link_tracks(analyses, models).persons)) {
     std::ofstream file(out / (people.analysis->recording.name + ".txt"));
     write_mot(file, people);
   }
@@ -48,11 +48,13 @@ void track_again(std::vector<Analysis> analyses, const FaceDetector& detector, c
 
 void compare(const fs::path& out, const std::vector<fs::path>& studies) {
   cv::setNumThreads(0);
-  const auto detector = load_face_detector(open_models(Study::open_to_read(studies.at(0)).models()->name));
+  const ModelSet models = open_models(Study::open_to_read(studies.at(0)).models()->name);
+  const auto detector = load_face_detector(models);
   for (const auto& [name, means] : kVariants) {
     const std::clock_t start = std::clock();
     for (const fs::path& study : studies) {
-      track_again(Study::open_to_read(study).analyses(Vectors::faces), *detector, means, out / name / study.filename());
+      track_again(Study::open_to_read(study).analyses(Vectors::faces), *detector, models.kind, means,
+                  out / name / study.filename());
     }
     std::cout << std::format("{}\t{:.2f}\n", name, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
   }

@@ -10,8 +10,8 @@
 #include "egotrack/bags/face_tracking.h"
 #include "egotrack/core/errors.h"
 #include "egotrack/events/events.h"
+#include "egotrack/jobs/subject_photo.h"
 #include "egotrack/media/card.h"
-#include "egotrack/media/photo_source.h"
 #include "egotrack/models/detection_steps.h"
 
 namespace egotrack::redaction {
@@ -57,26 +57,13 @@ Recogniser::Recogniser(const ModelSet& models)
 
 MeanFace Recogniser::read_portrait(const fs::path& file) const {
   constexpr float kLeastScore = 0.5F;
-  constexpr double kMostRivalArea = 0.5;
-  Picture picture;
-  try {
-    picture = read_photo(file, observer_.long_side());
-  } catch (const Error& error) {
-    throw Error(std::format("--keep {}: {}", file.string(), error.what()));
-  }
-  // A face that fills its photo needs room round it.
-  const int border = std::min(picture.bgr.cols, picture.bgr.rows) / 4;
-  cv::copyMakeBorder(picture.bgr.clone(), picture.bgr, border, border, border, border, cv::BORDER_CONSTANT);
-  picture.full_size = picture.bgr.size();
-
-  std::vector<Detection> faces = observer_.detector().detect(picture);
+  const SubjectPhoto photo("--keep", file, observer_.long_side());
+  std::vector<Detection> faces = observer_.detector().detect(photo.picture());
   std::erase_if(faces, [](const Detection& face) { return face.score < kLeastScore; });
-  std::ranges::sort(faces, std::greater{}, [](const Detection& face) { return face.box.area(); });
-  if (faces.empty()) throw Error(std::format("--keep {}: no clear face is in it. Use another photo.", file.string()));
-  if (faces.size() > 1 && faces[1].box.area() > kMostRivalArea * faces[0].box.area())
-    throw Error(std::format("--keep {}: it shows several people. Crop it to the one who consented.", file.string()));
-  faces[0].score = 1;  // The user vouches for it.
-  const Detection face = observer_.observe(picture, {{faces[0]}}).faces.at(0);
+  std::optional<Detection> subject = photo.subject_among(std::move(faces));
+  if (!subject) throw Error(std::format("--keep {}: no clear face is in it. Use another photo.", file.string()));
+  subject->score = 1;  // The user vouches for it.
+  const Detection face = observer_.observe(photo.picture(), std::vector{*subject}).faces.at(0);
   return {.direction = face.embedding, .best_quality = face.quality};
 }
 

@@ -9,6 +9,7 @@
 #include "egotrack/review/changes.h"
 #include "egotrack/review/site.h"
 #include "egotrack/study/study_review.h"
+#include "egotrack/study/study_side_files.h"
 
 namespace egotrack {
 namespace {
@@ -52,7 +53,7 @@ class Sitting {
   }
 
  private:
-  // The site outlasts the editor's lock, so each picture takes the lock anew.
+  // The site outlasts the editor's lock, so each reading of the study takes the lock anew.
   void make_site() {
     site_.reset();
     footage_.reset();
@@ -76,6 +77,9 @@ class Sitting {
             [this](int recording, int frame) {
               return from_study([&](const Study& study) { return study.photo_picture(ids_[recording], frame); });
             }};
+    results.gaze = [this](int recording) {
+      return from_study([&](const Study& study) { return gaze_of(study, ids_[recording]); });
+    };
     site_.emplace(std::move(results), editor_.questions(), editor_.revision(),
                   [this](int recording, int frame) { return full_frame(recording, frame); });
   }

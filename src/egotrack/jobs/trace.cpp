@@ -1,8 +1,10 @@
 #include "egotrack/jobs/trace.h"
 
 #include <cmath>
+#include <format>
 #include <nlohmann/json.hpp>
 
+#include "egotrack/core/errors.h"
 #include "egotrack/core/whole_file.h"
 
 namespace egotrack {
@@ -54,15 +56,28 @@ Json describe(const EventTrace& event) {
   return json;
 }
 
+bool names_one_file(const std::filesystem::path& place) { return place.extension() == ".json"; }
+
 }  // namespace
 
-void write_trace(const std::filesystem::path& file, const Recording& recording, const EbotOptions& options,
+void prepare_trace(const std::filesystem::path& place, std::size_t recordings) {
+  if (names_one_file(place) && recordings > 1) {
+    throw UsageError(std::format("--trace {} holds one recording, and there are {}. Name a folder instead.",
+                                 place.string(), recordings));
+  }
+  std::error_code error;
+  create_directories(names_one_file(place) ? absolute(place).parent_path() : place, error);
+  if (error) throw Error(std::format("{} cannot be made: {}. Choose another place.", place.string(), error.message()));
+}
+
+void write_trace(const std::filesystem::path& place, const Recording& recording, const EbotOptions& options,
                  std::span<const EventTrace> trace) {
   Json json{{"recording", recording.name}};
   for (const EbotConstant& constant : ebot_constants()) json["constants"][constant.name] = constant.get(options);
   for (const Frame& frame : recording.frames) json["photos"].push_back(frame.file);
   json["events"] = Json::array();
   for (const EventTrace& event : trace) json["events"].push_back(describe(event));
+  const std::filesystem::path file = names_one_file(place) ? place : place / (recording.name + ".json");
   // A file's name need not be UTF-8.
   write_whole_file(file, json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n');
 }
