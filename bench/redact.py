@@ -1,27 +1,24 @@
-"""Measures `egotrack redact` on what it writes. Needs OpenCV's Python package, and for `speed` also deface 1.5.
+"""Measures `egotrack redact` on what it writes. Needs OpenCV's Python package.
 
 python -m bench.redact exposure FOLDER...       folders with boxes.csv or gt.txt, and photos or video.mp4
 python -m bench.redact keep FOLDER...           the same with gt.txt: keeps each folder's most seen person
 python -m bench.redact matching PEOPLE MODELS   a folder of photos for each person, and the standard models
-python -m bench.redact speed VIDEO...
 """
 
 import argparse
 import csv
-import resource
 import shutil
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
-from unittest import mock
 
 import cv2
 import numpy as np
 from scipy.stats import binomtest, mannwhitneyu
 
-from bench.running import egotrack, print_table, run
+from bench.running import egotrack, print_table
 
 Pixels = np.ndarray[Any, Any]
 
@@ -175,45 +172,8 @@ def matching(paths: list[Path], scratch: Path) -> None:
     print_table(("Mask", f"Owner ranked first of {len(photos)}", "p, against chance", "Area under the ROC curve"), rows)
 
 
-def deface_ms(video: Path, scratch: Path) -> float:
-    """With its defaults, on one thread, and with its FFmpeg processes. A short run takes away the cost of starting."""
-    import onnxruntime
-    from deface import deface
-
-    options, session = onnxruntime.SessionOptions(), onnxruntime.InferenceSession
-    options.intra_op_num_threads = 1
-    with mock.patch("onnxruntime.InferenceSession", lambda model, providers: session(model, options)):
-        network = deface.CenterFace(backend="onnxrt")
-
-    def used_s() -> float:
-        return sum(sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-
-    def cpu_s(frames: int) -> float:
-        excerpt, output = str(scratch / "excerpt.mp4"), str(scratch / "defaced.mp4")
-        run("ffmpeg", "-v", "error", "-y", "-i", video, "-c", "copy", "-frames:v", frames, excerpt)
-        start = used_s()
-        codec = {"codec": "libx264"}
-        deface.video_detect(excerpt, output, network, 0.2, False, False, False, "blur", 1.3, True, False, codec)
-        return used_s() - start
-
-    cpu_s(2)
-    return 1000 * (cpu_s(32) - cpu_s(2)) / 30
-
-
-def speed(videos: list[Path], scratch: Path) -> None:
-    rows = []
-    for video in videos:
-        ours = egotrack("redact", video, "-o", scratch / "timed.mp4", "--threads", 1)
-        frames = int(cv2.VideoCapture(str(video)).get(cv2.CAP_PROP_FRAME_COUNT))
-        ours_ms, theirs_ms = 1000 * ours.cpu_s / frames, deface_ms(video, scratch)
-        rows.append(
-            (video, frames, f"{ours_ms:.1f}", f"{theirs_ms:.0f}", f"{theirs_ms / ours_ms:.1f}", round(ours.peak_mb))
-        )
-    print_table(("Video", "Frames", "egotrack, ms a frame", "deface", "Ratio", "egotrack's peak MB"), rows)
-
-
 def main() -> None:
-    measures = {measure.__name__: measure for measure in (exposure, keep, matching, speed)}
+    measures = {measure.__name__: measure for measure in (exposure, keep, matching)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("paths", nargs="+", type=Path)
