@@ -5,7 +5,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 find_package(OpenCV REQUIRED COMPONENTS core imgproc imgcodecs)
-foreach(library avformat exif heif icui18n icuuc jpeg pugixml tiff tiffxx webp)
+foreach(library avcodec avformat avutil exif heif icui18n icuuc jpeg pugixml tiff tiffxx webp)
   find_library(${library}_LIBRARY ${library} REQUIRED)
   list(APPEND libraries ${${library}_LIBRARY})
 endforeach()
@@ -15,8 +15,8 @@ set(sources
   exchange/event_table exchange/interval* exchange/mot exchange/sequence_info exchange/xml
   jobs/camera_options jobs/exclusion_rules jobs/follow_words
   media/*_format media/other_formats media/camera_autographer media/camera_logs media/camera_narrative
-  media/camera_sensecam media/exif media/photo_source media/pupil_binary media/pupil_tables media/spelled_time
-  media/video media/whole_photo media/written_time media/zone
+  media/camera_sensecam media/exif media/photo_source media/pupil_binary media/pupil_records media/pupil_tables
+  media/spelled_time media/take media/video media/whole_photo media/written_time media/zone
   output/wording
   redact/extra_boxes)
 list(TRANSFORM sources REPLACE ".+" "${PROJECT_SOURCE_DIR}/../src/egotrack/\\0.cpp")
@@ -36,5 +36,5 @@ target_include_directories(fuzz_parsers SYSTEM PRIVATE ${CMAKE_PREFIX_PATH}/incl
 set(checks -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 # What else these files do is never called, and the linker drops it with all that it would need.
 target_compile_options(fuzz_parsers PRIVATE ${checks} -gline-tables-only -D_GLIBCXX_ASSERTIONS -ffunction-sections -fdata-sections)
-target_link_options(fuzz_parsers PRIVATE ${checks} LINKER:--gc-sections)
+target_link_options(fuzz_parsers PRIVATE ${checks} LINKER:--gc-sections,-z,start-stop-gc)
 target_link_libraries(fuzz_parsers PRIVATE ${libraries} ${OpenCV_LIBS})

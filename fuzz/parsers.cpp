@@ -121,7 +121,7 @@ void pupil_files(Bytes bytes) {
 }
 
 void pupil_tables(Bytes bytes) {
-  each([&] { pupil::parse_time_table(TextTable(kFile, bytes, 1), kFile); },
+  each([&] { pupil::parse_time_table(bytes, kFile); },
        [&] { pupil::parse_gaze_table(TextTable(kFile, bytes, pupil::kGazeColumns), kFile); });
 }
 

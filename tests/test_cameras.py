@@ -1,5 +1,6 @@
 """A study of real cards' kind: copies, trees that are parted, and the settings of a camera."""
 
+import re
 import shutil
 from datetime import timedelta
 
@@ -9,6 +10,7 @@ from PIL import Image
 
 from sample.scenes import MORNING
 from tests.cards import GRAVITY, every, narrative_paths, sensors, stream
+from tests.conftest import ROOT
 from tests.test_scan import video
 from tests.test_track import photos, rows, tables, work
 
@@ -16,6 +18,16 @@ from tests.test_track import photos, rows, tables, work
 @pytest.fixture
 def study(chat_study, tmp_path):
     return shutil.copytree(chat_study, tmp_path / "study")
+
+
+def test_a_camera_is_one_file_and_one_line():
+    media = ROOT / "src" / "egotrack" / "media"
+    sources = {file: file.read_text() for top in ("src", "cli") for file in (ROOT / top).rglob("*.[ch]*")}
+    claims = re.findall(r"^void (claim_\w+)\(Card& card\) \{", "".join(sources.values()), re.MULTILINE)
+    assert len(claims) >= 7
+    for claim in claims:
+        [own] = [file for file, text in sources.items() if claim in text and file != media / "cameras.cpp"]
+        assert own.match("media/camera_*.cpp") and sources[media / "cameras.cpp"].count(f"({claim})") == 1
 
 
 def test_a_copy_that_is_added_later_is_skipped_and_told_of(egotrack, chat, chat_study, study, tmp_path):

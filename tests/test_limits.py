@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from tests.cards import sensecam
 from tests.test_track_video import ffmpeg
 
 MEMORY_BYTES, CPU_S = 2 << 30, 20
@@ -61,7 +62,7 @@ def vast_photos():
         "a.bmp": enlarged(small("BMP"), "<ii", after=(VAST, -VAST)),
         "gif.png": enlarged(small("GIF"), "<HH"),
         "a.heic": enlarged(heic, ">II", (96, 64)),
-        "a.ppm": f"P6 {VAST} {VAST} 255 ".encode(),
+        "a.ppm": f"P6\n# 1 1\n{VAST} {VAST} 255 ".encode(),
     }
 
 
@@ -89,6 +90,7 @@ def test_ordinary_footage_of_any_shape_fits(capped, chat, tmp_path):
     photo = Image.open(min(chat.glob("*.jpg")))
     for number, size in enumerate([(8000, 6000), (1, 1), (20_000, 2), (3, 5000)]):
         photo.resize(size, Image.Resampling.NEAREST).save(day / f"{number}.jpg")
+    (day / "4.ppm").write_bytes(small("PPM").replace(b"P6\n", b"P6\n# A comment\n"))
     for size in ("3840x2160", "2x2", "4000x2"):
         ffmpeg("-loop", 1, "-i", photo.filename, "-s", size, "-frames:v", 2, "-c:v", "mpeg4", day / f"{size}.mp4")
     summary = json.loads(capped("track", day, "-o", tmp_path / "study", "--json", status=0).stdout)
@@ -119,6 +121,17 @@ def test_deep_folders_are_refused_and_loops_of_links_are_followed_once(capped, c
 def test_endless_text_is_refused(capped, chat, tmp_path, piece, times, cause):
     (text := tmp_path / "boxes.txt").write_bytes(piece * times)
     assert cause in capped("eval", text, "--truth", chat / "gt.txt").stderr
+
+
+def test_a_cameras_vast_or_nested_side_files_are_refused(capped, tmp_path):
+    with (sensecam(tmp_path / "revue", "", [1]) / "DATA" / "SENSOR.CSV").open("wb") as file:
+        file.truncate(3 << 30)
+    assert "limit of 200 MB" in capped("scan", tmp_path / "revue").stderr
+    (core := tmp_path / "core").mkdir()
+    ffmpeg("-f", "lavfi", "-i", "color=s=64x48:d=0.2", "-c:v", "mpeg4", core / "world.mp4")
+    for depth, notice in ((50_000_000, "limit of 1 MB"), (1_000_000, "does not tell when")):
+        (core / "info.player.json").write_bytes(b"[" * depth)
+        assert notice in capped("scan", core, status=0).stdout
 
 
 def test_a_vast_text_file_is_refused_unread(capped, chat, tmp_path):

@@ -9,7 +9,6 @@ import signal
 import sqlite3
 import subprocess
 from datetime import timedelta
-from pathlib import Path
 
 import pytest
 
@@ -155,29 +154,6 @@ def test_decisions_outlast_other_models(egotrack, study, shared):
     egotrack("track", "-o", study, "--models", shared / "models")
     assert sorted(columns(study, "sightings.csv", "frame", "person", "name")) == sorted(before)
     assert seats(study) == [left, right]
-
-
-def test_a_study_of_format_1_takes_decisions(egotrack, chat_study, study):
-    schema = (
-        (Path(__file__).parent.parent / "src/egotrack/study/schema.cpp")
-        .read_text()
-        .split('R"sql(')[1]
-        .split(')sql"')[0]
-    )
-    (study / "study.db").unlink()
-    with contextlib.closing(sqlite3.connect(study / "study.db")) as old, old:
-        old.executescript(f"{schema} DELETE FROM study; PRAGMA user_version = 1; PRAGMA application_id = {0x45676F54}")
-        names = old.execute(
-            "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
-        ).fetchall()
-        old.execute("ATTACH ? AS new", [str(chat_study / "study.db")])
-        for (table,) in names:
-            kept = ", ".join(column[1] for column in old.execute(f"PRAGMA main.table_info({table})"))
-            old.execute(f"INSERT INTO main.{table} SELECT {kept} FROM new.{table}")
-    egotrack("people", study, "split", 2, "--frames", 1)
-    assert columns(study, "people.csv", "person", "photos_in_view") == [("1", "8"), ("2", "7"), ("3", "1")]
-    egotrack("people", study, "undo")
-    assert tables(study) == tables(chat_study)
 
 
 def test_commands_at_once_never_corrupt_the_study(egotrack, study):

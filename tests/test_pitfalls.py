@@ -10,7 +10,7 @@
 | Odd sides, when they are written            | video_test.cpp: OddSizesArePaddedAndNeverStretched                     |
 | A photo that is cut short or empty          | test_track.py: damaged_photos_are_named_and_are_not_nobody             |
 | EXIF orientation, when it is written        | test_redact.py: every_orientation_and_kind_of_file_comes_out_upright   |
-| No date at all                              | test_outputs.py: photos_that_were_stripped_and_copied_have_unknown_time |
+| No date at all                              | test_outputs.py: stripped_and_copied_have_unknown_time                 |
 | Sound that is kept or dropped               | test_redact.py: a_video_keeps_its_sound_times_and_turn                 |
 | A silent video, and a face lost for a while | test_redact.py: a_face_is_covered_before_through_and_after             |
 | Blur on a large face                        | redact_test.cpp: BlurAndPixelsAreAsStrongOnALargeFaceAsOnASmallOne     |
@@ -19,6 +19,9 @@
 | A target who leaves the picture             | test_follow.py: a_target_is_absent_while_the_head_is_turned            |
 | A first box that is empty or outside        | test_follow.py: an_empty_or_outside_box_is_refused                     |
 | One that is thin or half outside            | test_follow.py: a_thin_or_half_outside_box_is_followed                 |
+| Photos in local time, and video in UTC      | test_scan.py: photos_in_local_time_and_video_in_utc_share_a_clock      |
+| An export to MOT                            | test_export.py: mot_counts_from_one_and_trackeval_reads_the_same_boxes |
+| An export to CVAT, with a gap               | test_export.py: cvat_has_only_keyframes_and_ends_each_appearance       |
 """
 
 import io
@@ -212,6 +215,9 @@ def test_a_file_that_vanishes_during_the_run_ends_no_batch(egotrack, chat, clip,
         summary = json.load(run.stdout)
     assert run.returncode == 1 and "vanished" in causes(summary["failed"])["a.mp4"]
     assert list(boxes(study)) == ["day"]
+    shutil.copy(clip, video)
+    egotrack("track", video, "-o", study)
+    assert sorted(boxes(study)) == ["a", "day"]
 
 
 # Names and times
@@ -226,9 +232,11 @@ def test_odd_letters_and_percent_signs_are_only_names(egotrack, clip, stills, tm
     named = {(row["recording"], row["photo"]) for row in rows(study, "sightings")}
     assert named == {("Día 1 写真", "100%d.jpg"), ("50% ñ", "50% ñ.mp4")}
 
-    for kind in ("mot",):
+    for kind in ("mot", "cvat", "elan", "boris"):
         egotrack("export", study, "--to", kind, "-o", out / kind)
         assert {"Día 1 写真", "50% ñ"} <= {file.stem for file in (out / kind).iterdir()}, kind
+    egotrack("export", study, "--to", "tables", "-o", out / "tables")
+    assert {row["recording"] for row in rows(out / "tables", "encounters")} == {"Día 1 写真", "50% ñ"}
     egotrack("render", study, "50% ñ", "-o", out / "%d ñ.mp4")
     assert (out / "%d ñ.mp4").stat().st_size > 0
 

@@ -53,6 +53,8 @@ def test_every_row_of_the_format_samples(scan, shared):
     files = {file["file"]: file for card in cards for file in scan(samples / card)["files"]}
 
     assert len(rows) > 90
+    # The table is a pixel out here. The file's header, libheif's picture and FFmpeg all have this height.
+    next(row for row in rows if row["file"] == "heic/IMG_5195.HEIC")["upright_height"] = "3313"
     for row in rows:
         file = files[str(samples / row["file"])]
         turn = "+".join(["mirror"] * file["mirrored"] + [str(file["turn"])]).removesuffix("+0")
@@ -125,6 +127,9 @@ def test_an_autographer_counts_each_photo_once(scan, tmp_path):
     ]
     assert summary["skipped"] == {"thumbnail": 6, "log": 1}
     assert "1 is missing" in summary["notices"][0]
+    reordered = [";".join(["", *reversed(row.split(","))]) for row in table.splitlines()]
+    (tmp_path / "DATA" / "image_table.txt").write_text("\n".join(reordered))
+    assert scan(tmp_path) == summary
 
 
 def test_a_sensecam_passes_midnight_and_garbled_lines(scan, tmp_path):
@@ -159,7 +164,7 @@ def test_a_sensecam_passes_midnight_and_garbled_lines(scan, tmp_path):
 )
 def test_a_revues_log_is_read_as_spreadsheets_save_it(scan, tmp_path, spelling, between, encoding):
     times = every(30, 3, datetime(2010, 5, 20, 15, 28))
-    rows = [between.join(["cam", f'"{time:{spelling}}"', f"{n:08}.jpg", "P"]) for n, time in enumerate(times)]
+    rows = [between.join(["", "cam", f'"{time:{spelling}}"', f"{n:08}.jpg", "P"]) for n, time in enumerate(times)]
     log = "\r\n\r\n".join(["My log, day 1", *rows]).encode(encoding)
     assert read(scan(sensecam(tmp_path, log, range(3))), "time") == iso(times)
 
@@ -182,6 +187,13 @@ def test_a_phones_folder(scan, tmp_path):
         f"12:{time}+02:00" for time in ["00:00", "00:30.250", "01:00.500", "01:30"]
     ]
     assert summary["skipped"] == dict.fromkeys(["thumbnail", "proxy", "moving-photo", "unread", "hidden", "other"], 1)
+
+
+def test_a_long_video_is_footage_although_a_photo_has_its_name(scan, tmp_path):
+    for name, seconds in [("moment", 3), ("walk", 11)]:
+        video(photo(tmp_path / "card" / f"{name}.jpg").with_suffix(".mp4"), seconds=seconds)
+    summary = scan(tmp_path / "card")
+    assert (recordings(summary), summary["skipped"]) == ({"card": 2, "walk": 110}, {"moving-photo": 1})
 
 
 # Trees
@@ -307,8 +319,18 @@ def test_options_as_people_type_them(scan, tmp_path, options, start):
 
 @pytest.mark.parametrize(
     "option",
-    ["--zone=IST", "--zone=Mars/Olympus", "--zone=", "--clock-offset=1:30", "--clock-offset=1h30", "--rotate=45"]
-    + ["--clock-offset=1,500", "--clock-offset=-", "--interval=0", "--interval=nan"],
+    [
+        "--zone=IST",
+        "--zone=Mars/Olympus",
+        "--zone=",
+        "--clock-offset=1:30",
+        "--clock-offset=1h30",
+        "--rotate=45",
+        "--clock-offset=1,500",
+        "--clock-offset=-",
+        "--interval=0",
+        "--interval=nan",
+    ],
 )
 def test_unclear_options_are_refused(egotrack, tmp_path, option):
     name, value = option.split("=")

@@ -208,8 +208,8 @@ def test_only_new_photos_are_read_and_removed_ones_go(egotrack, chat, chat_study
     study = tmp_path / "study"
     for photo in photos(day)[:5:2]:
         photo.unlink()
-    extra = shutil.copy(photos(day)[-1], day / "extra.jpg")
-    egotrack("track", day, "-o", study)
+    (extra := day / "extra.jpg").write_bytes(photos(day)[-1].read_bytes() + b"no copy")
+    assert work(egotrack.json("track", day, "-o", study)) == {"chat": (6, True)}
 
     extra.unlink()
     shutil.copytree(chat, day, dirs_exist_ok=True)

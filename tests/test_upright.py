@@ -46,10 +46,13 @@ def test_photos_give_what_upright_ones_do(egotrack, chat, chat_study, tmp_path, 
 
 def test_part_of_a_day_is_turned_and_stays_so_until_the_user_says_otherwise(egotrack, tmp_path):
     events = [Event(cafe, 2, [Visit(COLLINS, LEFT)]), Event(library, 7, [Visit(HOPPER, RIGHT)])]
-    day = turned_copy(compose(tmp_path / "scene", [*events, events[0]]), tmp_path / "day", 180, slice(2, 9))
+    scene = compose(tmp_path / "scene", [*events, events[0]])
+    day = turned_copy(scene, tmp_path / "day", 180, slice(2, 9))
     study, expected = tmp_path / "study", [0] * 2 + [180] * 7 + [0] * 2
     egotrack("track", day, "-o", study)
-    assert turns(study) == expected and sorted(map(len, seen(study).values())) == [4, 7]
+    egotrack("track", scene, "-o", tmp_path / "upright")
+    assert turns(study) == expected and seen(study) == seen(tmp_path / "upright")
+    assert len(boxes(study)) == 11 and boxes(study) == pytest.approx(boxes(tmp_path / "upright"), abs=8)
 
     again = egotrack.json("track", day.rename(tmp_path / "moved"), "-o", study)
     assert work(again) == {"day": (0, False)} and "turned upright" in str(again["notices"])

@@ -102,7 +102,7 @@ std::vector<Footage> footage_at(const fs::path& path, const std::optional<Study>
   std::vector<Footage> all;
   for (const PhotoStream& stream : sort_into_streams(photos_of(source.card), {}))
     all.push_back({source.path, clocks.recording_of(source.card, stream.photos)});
-  for (const auto& [take, damage] : source.videos)
+  for (const auto& [take, damage, stamps] : source.videos)
     all.push_back({take.recording.folder / take.recording.frames.front().file, on_wearers_clock(take, {})});
   for (Footage& one : all) one.stamps = stamps_of(one.recording);
   return all;

@@ -42,17 +42,20 @@ bool lies_in(const fs::path& inner, const fs::path& outer) {
 }
 
 ReadVideo read_or_note_damage(const Card& card, const CardVideo& video) {
+  ReadVideo read;
   try {
-    return {video.read()};
+    read.take = video.read();
   } catch (const Error& damage) {
     const fs::path file = card.folder / video.files.front();
-    return {{{.name = file.stem(),
-              .folder = resolved(file.parent_path()),
-              .dated = false,
-              .frames = {{.file = file.filename(), .time_source = TimeSource::none}},
-              .medium = Medium::video}},
-            FailedFile::from_message(file, damage.what()).cause};
+    read.take.recording = {.name = file.stem(),
+                           .folder = resolved(file.parent_path()),
+                           .dated = false,
+                           .frames = {{.file = file.filename(), .time_source = TimeSource::none}},
+                           .medium = Medium::video};
+    read.damage = FailedFile::from_message(file, damage.what()).cause;
   }
+  read.stamps = stamps_of(read.take.recording);
+  return read;
 }
 
 Source read_source(const fs::path& path) {

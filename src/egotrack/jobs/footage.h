@@ -20,7 +20,8 @@ bool lies_in(const std::filesystem::path& inner, const std::filesystem::path& ou
 // batch and the report lists it.
 struct ReadVideo {
   Take take;
-  std::string damage;  // The cause, if so.
+  std::string damage;             // The cause, if so.
+  std::vector<FileStamp> stamps;  // For each frame, from when it was read.
 };
 
 ReadVideo read_or_note_damage(const Card& card, const CardVideo& video);

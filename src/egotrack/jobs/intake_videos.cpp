@@ -103,14 +103,14 @@ class VideoDrafter {
   }
 
   // Chapters that a study has as recordings of their own stay so.
-  void add(const Source& source, const CardVideo& video, const Take& take) {
+  void add(const Source& source, const CardVideo& video, const ReadVideo& read) {
     const auto is_known = [&](const std::string& file) {
-      return known_sources_.contains(take.recording.folder / fs::path(file).filename());
+      return known_sources_.contains(read.take.recording.folder / fs::path(file).filename());
     };
-    if (std::none_of(video.files.begin() + 1, video.files.end(), is_known)) return add(source, take);
+    if (std::none_of(video.files.begin() + 1, video.files.end(), is_known)) return add(source, read);
     for (const std::string& file : video.files) {
       const auto read_alone = [&] { return read_video(source.card.folder / file); };
-      add(source, read_or_note_damage(source.card, {{file}, read_alone}).take);
+      add(source, read_or_note_damage(source.card, {{file}, read_alone}));
     }
   }
 
@@ -171,11 +171,11 @@ class VideoDrafter {
   };
 
   // A video may be named, and lie in a folder that is.
-  void add(const Source& source, const Take& take) {
-    const Recording& recording = take.recording;
+  void add(const Source& source, const ReadVideo& read) {
+    const Recording& recording = read.take.recording;
     const fs::path file = recording.folder / recording.frames.front().file;
     if (!seen_.insert(file).second) return;
-    Draft draft{.from = &source, .take = take, .footage = {.source = file, .stamps = stamps_of(recording)}};
+    Draft draft{.from = &source, .take = read.take, .footage = {.source = file, .stamps = read.stamps}};
     VideoParts parts = video_parts_of(recording, draft.footage.stamps);
     videos_.push_back({std::move(draft), std::move(parts)});
   }
@@ -203,8 +203,7 @@ Drafts draft_videos(std::span<const Source> sources, const CameraOptions& option
   if (std::ranges::all_of(sources, [](const Source& source) { return source.videos.empty(); })) return {};
   VideoDrafter drafter(known);
   for (const Source& source : sources) {
-    for (std::size_t i = 0; i < source.videos.size(); ++i)
-      drafter.add(source, source.card.videos[i], source.videos[i].take);
+    for (std::size_t i = 0; i < source.videos.size(); ++i) drafter.add(source, source.card.videos[i], source.videos[i]);
   }
   drafter.recognise_in_place();
   if (new_files == NewFiles::taken) drafter.recognise_moved_and_copied();

@@ -1,5 +1,6 @@
 #include "egotrack/jobs/played_files.h"
 
+#include <algorithm>
 #include <format>
 
 #include "egotrack/core/errors.h"
@@ -10,9 +11,11 @@
 namespace egotrack {
 namespace {
 
-// An eye tracker's frames are timed by its log even where that tells no date.
+// A camera's log may pace its frames even where it tells no date, and then they do not name it as their source.
 bool plays_at_its_own_pace(const Recording& recording) {
-  return recording.medium == Medium::time_lapse || recording.camera.starts_with("Pupil");
+  return recording.medium == Medium::time_lapse ||
+         (recording.medium == Medium::video && !recording.camera.empty() &&
+          (!recording.dated || std::ranges::count(recording.frames, TimeSource::log, &Frame::time_source) > 0));
 }
 
 std::vector<double> times_on_the_clock(const Recording& recording, const Timeline& timeline, FrameRange frames) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "egotrack/core/video_parts.h"
 #include "egotrack/jobs/footage.h"
 
 namespace egotrack {
@@ -20,11 +21,9 @@ void spare_hidden_footage(std::vector<Input>& inputs, const Study& study, std::s
 
 bool drop_changed_inputs(std::vector<Input>& inputs, std::vector<FailedFile>& left_out) {
   const auto has_changed = [&](const Input& input) {
-    const std::vector<Frame>& frames = input.footage.recording.frames;
-    for (std::size_t frame = 0; frame < frames.size(); ++frame) {
-      if (frame > 0 && frames[frame].file == frames[frame - 1].file) continue;
-      const std::filesystem::path file = input.footage.recording.folder / frames[frame].file;
-      if (FileStamp::of(file) == input.footage.stamps[frame]) continue;
+    for (const auto& [name, frames] : parts_of(input.footage.recording)) {
+      const std::filesystem::path file = input.footage.recording.folder / name;
+      if (FileStamp::of(file) == input.footage.stamps[frames.begin]) continue;
       left_out.push_back({file, "it changed or vanished during the run; run the command again"});
       return true;
     }

@@ -137,7 +137,8 @@ ByQuarter gains_of(const TurnSearch& search, int frame, int suspect) {
     const Plainness turned = quarters == suspect ? suspected
                              : settled           ? Plainness()
                                                  : Plainness(search.look(frame, 90 * quarters));
-    gains[quarters] = turned.gain_over(now);
+    // A few photos of someone who lies down must not outweigh those in which they plainly stand.
+    gains[quarters] = turned.gain_over(now) * (now.is_sure() && !turned.is_sure() ? 2 : 1);
   }
   return gains;
 }

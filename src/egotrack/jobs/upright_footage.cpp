@@ -4,6 +4,7 @@
 #include <format>
 #include <map>
 
+#include "egotrack/core/video_parts.h"
 #include "egotrack/output/wording.h"
 #include "egotrack/study/study_found_turns.h"
 
@@ -14,9 +15,9 @@ namespace {
 std::vector<std::pair<std::string_view, int>> places_in_files(const Recording& recording) {
   std::vector<std::pair<std::string_view, int>> places;
   places.reserve(recording.frames.size());
-  for (const Frame& frame : recording.frames) {
-    const bool goes_on = !places.empty() && places.back().first == frame.file;
-    places.emplace_back(frame.file, goes_on ? places.back().second + 1 : 0);
+  for (const FilePart& part : parts_of(recording)) {
+    for (int frame = part.frames.begin; frame < part.frames.end; ++frame)
+      places.emplace_back(recording.frames[frame].file, frame - part.frames.begin);
   }
   return places;
 }

@@ -1,6 +1,7 @@
 // Autographer. A photo is B<counter>_<camera>_<date>_<time>E.jpg, and its two small copies end in 2 and 4 for the E.
 // image_table.txt has a row for each: its time, and its name without that letter.
 
+#include <algorithm>
 #include <regex>
 #include <set>
 
@@ -26,22 +27,31 @@ bool is_small_copy(const CardFile& file) {
   return file.stem().size() > kShotLetters && (file.stem().ends_with('2') || file.stem().ends_with('4'));
 }
 
+// Where spaces separate the cells, the date, the time and its half of the day are one each.
+std::optional<SpelledTime> time_in_row(const TextRow& row) {
+  constexpr std::size_t kMostCells = 3;
+  for (std::size_t first = 0; first < row.cells.size(); ++first) {
+    std::optional<SpelledTime> fullest;
+    std::string text;
+    for (std::size_t cell = first; cell < std::min(first + kMostCells, row.cells.size()); ++cell) {
+      if (const auto time = parse_spelled_time(text += row[cell])) fullest = time;
+      text += ' ';
+    }
+    if (fullest) return fullest;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 LoggedTimes parse_image_table(std::string_view text, const std::filesystem::path& file) {
   std::vector<std::string> shots;
   std::vector<SpelledTime> spelled;
-  log_table(text, file, 2).for_each_row([&](const TextRow& row) {
-    std::string time_text;
-    for (const std::string& cell : row.cells) {
-      const std::string shot = autographer_shot(cell);
-      if (shot.empty()) {
-        (time_text.empty() ? time_text : time_text += ' ') += cell;
-      } else if (const std::optional<SpelledTime> time = parse_spelled_time(time_text)) {
-        shots.push_back(shot);
-        spelled.push_back(*time);
-        return;
-      }
+  for_each_log_row(text, file, 2, [&](const TextRow& row) {
+    const auto shot = std::ranges::find_if(row.cells, [](const auto& cell) { return !autographer_shot(cell).empty(); });
+    if (const std::optional<SpelledTime> time = shot == row.cells.end() ? std::nullopt : time_in_row(row)) {
+      shots.push_back(autographer_shot(*shot));
+      spelled.push_back(*time);
     }
   });
   LoggedTimes times;

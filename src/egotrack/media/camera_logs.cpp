@@ -4,14 +4,13 @@
 #include <format>
 
 #include "egotrack/core/letter_case.h"
-#include "egotrack/media/photo_format.h"
+#include "egotrack/media/side_files.h"
 
 namespace egotrack {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kLargestLogMb = 500;
 constexpr int kLevelsAbovePhotos = 3;  // DATA/H00/M00/, and one to spare.
 
 fs::path nearest_log(FileFinder& finder, fs::path folder, const std::string& name) {
@@ -22,8 +21,12 @@ fs::path nearest_log(FileFinder& finder, fs::path folder, const std::string& nam
 }
 
 void apply_log(Card& card, const fs::path& log, const LogFormat& format, const std::vector<CardFile*>& photos) {
-  LoggedTimes times = format.parse(read_log(log, kLargestLogMb), log);
-  if (times.empty()) throw Error(std::format("{} gives no photo a time. Copy it from the camera again.", log.string()));
+  LoggedTimes times = format.parse(read_side_file(log), log);
+  if (times.empty()) {
+    throw Error(
+        std::format("{} has no line that names a photo with a readable date and time. Copy it from the camera again.",
+                    log.string()));
+  }
   for (CardFile* photo : photos) {
     const auto time = times.find(format.key(*photo));
     if (time == times.end()) continue;
@@ -43,29 +46,20 @@ void apply_log(Card& card, const fs::path& log, const LogFormat& format, const s
 
 fs::path FileFinder::find(const fs::path& folder, const std::string& name) {
   const auto [names, is_new] = names_.try_emplace(folder);
-  if (std::error_code closed; is_new) {
-    for (const fs::path& entry : fs::directory_iterator(folder, closed))
-      names->second.emplace(lower_case(entry.filename()), entry.filename());
-  }
+  if (is_new) names->second = names_in_any_case(folder);
   const auto found = names->second.find(name);
   return found == names->second.end() ? fs::path() : folder / found->second;
 }
 
-std::string read_log(const fs::path& file, int most_mb) {
-  std::error_code error;
-  const std::uintmax_t size = fs::file_size(file, error);
-  if (!error && size > most_mb * 1'000'000U)
-    throw Error(std::format("{} is over the limit of {} MB. Is it the camera's?", file.string(), most_mb));
-  std::string bytes = error ? "" : read_head(file, size);
-  if (bytes.size() != size) throw Error(std::format("{} cannot be read. Check its permissions.", file.string()));
-  return bytes;
-}
-
 // No cell that is wanted needs quotes, so a stray one need not swallow the lines after it.
-TextTable log_table(std::string_view text, const fs::path& file, int columns) {
+void for_each_log_row(std::string_view text, const fs::path& file, int columns,
+                      const std::function<void(const TextRow&)>& visit) {
   std::string plain(text);
   std::erase_if(plain, [](char byte) { return byte <= 0 || byte > '~' || byte == '"'; });
-  return {file, plain, columns};
+  TextTable(file, plain, columns).for_each_row([&](TextRow row) {
+    std::erase(row.cells, "");
+    visit(row);
+  });
 }
 
 std::vector<std::optional<double>> settle_log_times(const std::vector<SpelledTime>& times, const fs::path& file) {

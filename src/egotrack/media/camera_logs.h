@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -34,11 +35,9 @@ class FileFinder {
   std::map<std::string, std::map<std::string, std::string>> names_;  // By folder, and then by their lower case.
 };
 
-// Throws Error if the file cannot be read or has over `most_mb` megabytes.
-std::string read_log(const std::filesystem::path& file, int most_mb);
-
-// The rows of a log, without the bytes that a camera leaves when its power fails.
-TextTable log_table(std::string_view text, const std::filesystem::path& file, int columns);
+// The rows of a log, without empty cells and the bytes that a camera leaves when its power fails.
+void for_each_log_row(std::string_view text, const std::filesystem::path& file, int columns,
+                      const std::function<void(const TextRow&)>& visit);
 
 // A log's times, with day and month in the one order that fits them all. Throws Error if both do, or if a spreadsheet
 // has cut off their seconds.

@@ -14,6 +14,7 @@
 
 #include "egotrack/core/letter_case.h"
 #include "egotrack/media/camera_logs.h"
+#include "egotrack/media/side_files.h"
 #include "egotrack/media/written_time.h"
 
 namespace egotrack {
@@ -21,7 +22,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kLargestSensorFileMb = 1, kDeepestSensorJson = 32;
+constexpr int kDeepestSensorJson = 32;
 
 struct ClipPhoto {
   CardFile* file = nullptr;
@@ -56,6 +57,11 @@ bool is_from_later_uploader(const fs::path& folder, std::string_view stem) {
       std::format("{}/{}/{}", stem.substr(0, 4), stem.substr(4, 2), stem.substr(6, 2)));
 }
 
+std::optional<double> time_in_early_layout(const fs::path& folder, const std::string& stem) {
+  const std::optional<double> midnight_s = find_final_date(folder.generic_string()), time_s = parse_time_of_day(stem);
+  return midnight_s && time_s ? std::optional(*midnight_s + *time_s) : std::nullopt;
+}
+
 // Those in the folders where a photo shows the camera, by its name or by having sensors.
 std::vector<ClipPhoto> find_clip_photos(Card& card) {
   FileFinder finder;
@@ -67,13 +73,15 @@ std::vector<ClipPhoto> find_clip_photos(Card& card) {
     const bool own_storage = is_in_own_storage(stem);
     if (!own_storage && (stem.size() < 6 || stem.find_first_not_of("0123456789_") != stem.npos)) continue;
     if (own_storage) file.clues.name_s = find_date_and_time("20" + stem.substr(6));
-    if (!file.clues.name_s && !file.clues.time_of_day_s) continue;
 
     const fs::path folder = (card.folder / file.path).parent_path();
     const fs::path meta = own_storage ? folder : finder.find(folder, "meta");
-    photos.push_back({&file, meta.empty() ? meta : finder.find(meta, stem + (own_storage ? ".meta.json" : ".json"))});
-    if (own_storage || !photos.back().sensors.empty() || is_from_later_uploader(folder, stem))
-      folders.insert(file.folder());
+    const fs::path sensors = meta.empty() ? meta : finder.find(meta, stem + (own_storage ? ".meta.json" : ".json"));
+    // The few photos just after midnight have names that look like counters.
+    if (!sensors.empty() && !file.clues.name_s) file.clues.name_s = time_in_early_layout(folder, stem);
+    if (!file.clues.name_s && !file.clues.time_of_day_s) continue;
+    photos.push_back({&file, sensors});
+    if (own_storage || !sensors.empty() || is_from_later_uploader(folder, stem)) folders.insert(file.folder());
   }
   std::erase_if(photos, [&](const ClipPhoto& photo) { return !folders.contains(photo.file->folder()); });
   return photos;
@@ -112,7 +120,7 @@ void claim_narrative_clip(Card& card) {
     // The uploader has put the same turn into EXIF.
     if (photo.sensors.empty() || photo.file->clues.exif.oriented) return;
     try {
-      photo.turn = parse_narrative_turn(read_log(photo.sensors, kLargestSensorFileMb), photo.sensors);
+      photo.turn = parse_narrative_turn(read_side_file(photo.sensors, kLargestSideJsonMb), photo.sensors);
     } catch (const Error& error) {
       photo.fault = error.what();
     }

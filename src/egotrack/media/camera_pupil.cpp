@@ -33,7 +33,7 @@ std::string make_of(const Folder& folder, const std::string& video) {
 // Neon's times need no info.json, though it gives a start where they are lost.
 std::optional<RecordingStart> read_start(const Folder& folder, std::vector<std::string>& notices) try {
   const fs::path file = folder.info_file();
-  if (!file.empty()) return parse_info(read_side_file(file), file);
+  if (!file.empty()) return parse_info(read_side_file(file, kLargestSideJsonMb), file);
   throw Error(
       std::format("{}: info.player.json is missing. Copy the recording's whole folder.", folder.path().string()));
 } catch (const Error& error) {

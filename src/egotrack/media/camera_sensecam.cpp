@@ -36,12 +36,13 @@ std::vector<SensorLine> sensor_lines(std::string_view text, const std::filesyste
   std::vector<SensorLine> lines;
   std::vector<SpelledTime> spelled;  // Of the dated lines.
   const auto add = [&](const std::string& photo, const std::string& time_text, bool dated) {
-    const std::optional<SpelledTime> time = parse_spelled_time(dated ? time_text : "1970-01-01 " + time_text);
+    const std::optional<SpelledTime> time =
+        dated ? parse_spelled_time(time_text) : parse_spelled_time_of_day(time_text);
     if (!time || (!dated && !time->has_seconds)) return;
     lines.push_back({photo, time->day_first_s, dated});
     if (dated) spelled.push_back(*time);
   };
-  log_table(text, file, 4).for_each_row([&](const TextRow& row) {
+  for_each_log_row(text, file, 4, [&](const TextRow& row) {
     // A spreadsheet drops the 0 of 05.
     const auto clock = [&](int first) {
       return std::format("{}:{:0>2}:{:0>2}", row[first], row[first + 1], row[first + 2]);

@@ -72,6 +72,20 @@ cv::Size2d bmp_size(std::string_view bytes) {
   return {side(18), side(18 + length)};
 }
 
+// Two letters name the kind, and the sides follow in decimal. Comments may stand before either.
+cv::Size2d pnm_size(std::string_view bytes) {
+  constexpr std::size_t kLongestHeader = 1 << 16;
+  std::istringstream header{std::string(bytes.substr(0, kLongestHeader))};
+  header.ignore(2);
+  const auto side = [&] {
+    while ((header >> std::ws).peek() == '#') header.ignore(kLongestHeader, '\n');
+    std::uint32_t pixels = 0;
+    if (!(header >> pixels)) throw Error(kNoPicture);
+    return static_cast<double>(pixels);
+  };
+  return {side(), side()};
+}
+
 // OpenCV tells a picture's size only by decoding it, and a small file can hold a vast one.
 cv::Size2d stated_size(std::string_view bytes) {
   if (bytes.starts_with(kPngSignature)) {
@@ -84,7 +98,7 @@ cv::Size2d stated_size(std::string_view bytes) {
   if (bytes.starts_with("BM") && bytes.size() >= 26) return bmp_size(bytes);
   if (bytes.starts_with("GIF") && bytes.size() >= 10)
     return cv::Size2d(little_endian(bytes.substr(6, 2)), little_endian(bytes.substr(8, 2)));
-  if (bytes.starts_with('P')) return {};  // PGM and PPM are not compressed, so the limit on bytes holds them.
+  if (bytes.starts_with('P')) return pnm_size(bytes);
   throw Error(kNoPicture);
 }
 
@@ -103,7 +117,6 @@ Picture decode_other(std::string_view bytes, int long_side) {
     throw Error("the picture cannot be decoded (" + error.err + "); save it again as JPEG");
   }
   if (bgr.empty()) throw Error(kNoPicture);
-  check_pixel_count(bgr.cols, bgr.rows);
   return {reduced(bgr, long_side), bgr.size()};
 }
 

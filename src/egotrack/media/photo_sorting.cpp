@@ -39,7 +39,7 @@ class Interleaving {
       group.places.push_back(shots_.size());
       shots_.push_back({frames[i].time_s, &group});
     }
-    for (auto& [name, group] : groups_) group.pace_s = median_step_s(group);
+    for (auto& [name, group] : groups_) group.pace = pace_of(group);
   }
 
   // Whether a group is broken into twice while its camera runs.
@@ -53,28 +53,37 @@ class Interleaving {
   }
 
   // Whether two groups each keep a camera's pace at the same time. Photos of one camera that were sorted into several
-  // folders alternate too, but each leaves a gap where it was taken out.
+  // folders alternate too, but each leaves a gap where it was taken out, and they are steadier together than apart.
   bool runs_side_by_side() const {
     constexpr int kLeastPhotos = 5;
-    constexpr double kLeastShare = 0.75;
+    constexpr double kLeastShare = 0.75, kClearlySteadier = 0.2;
+    Group all{std::vector<int>(shots_.size())};
+    std::iota(all.places.begin(), all.places.end(), 0);
+    const Pace together = pace_of(all);
     return std::ranges::any_of(groups_, [&](const auto& entry) {
       const Group& group = entry.second;
+      if (together.steady_share > group.pace.steady_share + kClearlySteadier) return false;
       int between = 0, without_gap = 0;
       for_each_step(group, [&](int from, int to, double step_s) {
         for (int other = from + 1; other < to && step_s <= kLongestStepS; ++other) {
-          if (kSlackOfPace * shots_[other].group->pace_s < group.pace_s) continue;
+          if (kSlackOfPace * shots_[other].group->pace.step_s < group.pace.step_s) continue;
           ++between;
-          without_gap += step_s <= kSlackOfPace * group.pace_s;
+          without_gap += step_s <= kSlackOfPace * group.pace.step_s;
         }
       });
-      return 2 * group.pace_s <= kLongestStepS && without_gap >= kLeastPhotos && without_gap >= kLeastShare * between;
+      return 2 * group.pace.step_s <= kLongestStepS && without_gap >= kLeastPhotos &&
+             without_gap >= kLeastShare * between;
     });
   }
 
  private:
+  struct Pace {
+    double step_s = kLongestStepS;  // The median.
+    double steady_share = 0;        // Of the steps, those within a fifth of it.
+  };
   struct Group {
     std::vector<int> places;  // Among the shots.
-    double pace_s = 0;
+    Pace pace;
   };
   struct Shot {
     double time_s = 0;
@@ -89,12 +98,14 @@ class Interleaving {
     }
   }
 
-  double median_step_s(const Group& group) const {
+  Pace pace_of(const Group& group) const {
     std::vector<double> steps_s;
     for_each_step(group, [&](int, int, double step_s) { steps_s.push_back(step_s); });
-    if (steps_s.empty()) return kLongestStepS;
+    if (steps_s.empty()) return {};
     std::ranges::nth_element(steps_s, steps_s.begin() + steps_s.size() / 2);
-    return steps_s[steps_s.size() / 2];
+    const double median_s = steps_s[steps_s.size() / 2];
+    const auto is_steady = [&](double step_s) { return 5 * std::abs(step_s - median_s) <= median_s; };
+    return {median_s, 1.0 * std::ranges::count_if(steps_s, is_steady) / steps_s.size()};
   }
 
   std::map<std::string, Group> groups_;

@@ -6,7 +6,6 @@
 #include <regex>
 
 #include "egotrack/core/letter_case.h"
-#include "egotrack/media/photo_format.h"
 #include "egotrack/media/video.h"
 
 namespace egotrack::pupil {
@@ -41,14 +40,8 @@ std::vector<fs::path> exported_gaze(const fs::path& exports) {
 
 }  // namespace
 
-Folder::Folder(fs::path path) : path_(std::move(path)) {
-  std::error_code unreadable;
-  for (const fs::directory_entry& entry : fs::directory_iterator(path_, unreadable)) {
-    const std::string name = entry.path().filename().string();
-    if (!name.starts_with('.')) names_.emplace(lower_case(name), name);
-  }
-  scene_videos_ = find_scene_videos();
-}
+Folder::Folder(fs::path path)
+    : path_(std::move(path)), names_(names_in_any_case(path_)), scene_videos_(find_scene_videos()) {}
 
 fs::path Folder::find(const std::string& name) const {
   const auto found = names_.find(lower_case(name));
@@ -111,17 +104,6 @@ std::vector<fs::path> Folder::gaze_files() const {
   std::vector<fs::path> parts;
   for (const std::string& name : numbered(R"(gaze ps(\d{1,6})\.raw)")) parts.push_back(path_ / name);
   return parts;
-}
-
-std::string read_side_file(const fs::path& file) {
-  constexpr std::uintmax_t kLargestMb = 200;  // A day of gaze is 140.
-  std::error_code unreadable;
-  const std::uintmax_t size = fs::file_size(file, unreadable);
-  if (!unreadable && size > kLargestMb * 1'000'000)
-    throw Error(std::format("{}: is over the limit of {} MB. Is it the right file?", file.string(), kLargestMb));
-  std::string bytes = unreadable ? "" : read_head(file, size);
-  if (bytes.size() != size) throw Error(std::format("{}: cannot be read. Check its permissions.", file.string()));
-  return bytes;
 }
 
 std::vector<Nanoseconds> read_frame_times(const Folder& folder, const std::string& scene_video) {

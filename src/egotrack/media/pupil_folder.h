@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "egotrack/media/pupil_formats.h"
+#include "egotrack/media/side_files.h"
 
 namespace egotrack::pupil {
 
@@ -39,10 +40,6 @@ class Folder {
   std::map<std::string, std::string> names_;  // By their lower case.
   std::vector<std::string> scene_videos_;
 };
-
-// The whole of a file other than a table of gaze. Throws Error if it cannot be read, or is far too large to be such a
-// file.
-std::string read_side_file(const std::filesystem::path& file);
 
 // When each frame of a scene video was taken, strictly rising. The count may differ from that of its frames.
 // Throws Error, naming the file, if the times are missing or damaged.

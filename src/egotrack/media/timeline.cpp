@@ -59,6 +59,16 @@ bool exif_is_stuck(Photos photos) {
 // Stays in the first photo's zone, so that a change of zone or of summer time neither reorders photos nor adds time.
 class FirstZone {
  public:
+  explicit FirstZone(Photos photos) {
+    double first_utc_s = INFINITY;
+    for (const TimeClues& photo : photos) {
+      const Exif& exif = photo.exif;
+      if (photo.log_s || !exif.taken_s || !exif.zone_s || *exif.taken_s - *exif.zone_s >= first_utc_s) continue;
+      first_utc_s = *exif.taken_s - *exif.zone_s;
+      offset_s_ = exif.zone_s;
+    }
+  }
+
   double of(double local_s, std::optional<double> zone_s) {
     if (!offset_s_) offset_s_ = zone_s;
     return local_s + (zone_s ? *offset_s_ - *zone_s : 0);
@@ -205,10 +215,13 @@ bool zone_holds_for_most(Photos photos, const Frames& frames) {
   for (std::size_t i = 0; i < photos.size(); ++i) {
     if (photos[i].exif.zone_s && frames[i].time_source == TimeSource::exif) zoned_s.insert(frames[i].time_s);
   }
-  const auto is_near = [&](const Frame& frame) {
-    return zoned_s.lower_bound(frame.time_s - kSecondsPerDay) != zoned_s.upper_bound(frame.time_s + kSecondsPerDay);
-  };
-  return 2 * std::ranges::count_if(frames, is_near) > std::ssize(frames);
+  int near = 0, far = 0;
+  for (const Frame& frame : frames) {
+    if (frame.time_source == TimeSource::neighbours) continue;
+    const double time_s = frame.time_s;
+    ++(zoned_s.lower_bound(time_s - kSecondsPerDay) != zoned_s.upper_bound(time_s + kSecondsPerDay) ? near : far);
+  }
+  return near > far;
 }
 
 }  // namespace
@@ -223,7 +236,7 @@ bool is_paced(std::span<const Frame> frames) {
 
 Take time_photos(std::span<const TimeClues> photos, const Zone& zone, Doubtful doubtful) {
   Frames frames = untimed(photos);
-  FirstZone clock;
+  FirstZone clock(photos);
   time_by_log_or_exif(photos, clock, frames);
   const std::size_t in_utc = time_by_name(photos, zone, clock, frames);
   if (!clock.offset_s()) undo_clock_change(zone, frames);

@@ -20,10 +20,7 @@ bool is_from_gopro(const Demuxer& video) { return video.tag("handler_name").find
 // From "2023-05-09T12:41:46+0100", with or without a colon in the zone.
 std::optional<double> final_zone_s(const std::string& time) {
   const std::size_t sign = time.find_last_of("+-T");
-  if (sign == std::string::npos) return {};
-  std::string zone = time.substr(sign);
-  if (zone.size() == 5) zone.insert(3, ":");
-  return parse_zone(zone);
+  return sign == std::string::npos ? std::nullopt : parse_zone(time.substr(sign));
 }
 
 std::optional<VideoStart> stated_start(const fs::path& file, const Demuxer& video) {
