@@ -35,13 +35,18 @@ def knows_time_zones(day: str) -> None:
     assert done.returncode == 0, done
 
 
+class Mirror(http.server.HTTPServer):
+    def handle_error(self, *_: object) -> None:
+        """A client that distrusts it hangs up."""
+
+
 def checks_certificates() -> None:
     """Against a mirror of our own, which has no models and whose certificate no authority has signed."""
     making = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout mirror.key -out mirror.pem"
     run(*making.split()).check_returncode()
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain("mirror.pem", "mirror.key")
-    with http.server.HTTPServer(("localhost", 0), http.server.BaseHTTPRequestHandler) as server:
+    with Mirror(("localhost", 0), http.server.BaseHTTPRequestHandler) as server:
         server.socket = context.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, daemon=True).start()
         saving = ("egotrack", "models", "--save", "models")
@@ -56,6 +61,7 @@ def has_notices(prefix: Path) -> None:
     notices = prefix / "share" / "doc" / "egotrack"
     assert "| ffmpeg |" in (notices / "NOTICES.md").read_text()
     assert all((notices / part).exists() for part in ("ffmpeg/recipe", "face_recognition_models/LICENSE"))
+    assert any((notices / "pugixml").iterdir())
 
 
 def matches_and_follows() -> None:
