@@ -9,6 +9,7 @@
 #include "egotrack/core/errors.h"
 #include "egotrack/jobs/follow_words.h"
 #include "egotrack/media/photo_format.h"
+#include "egotrack/media/spelled_time.h"
 #include "egotrack/media/written_time.h"
 #include "egotrack/models/model_files.h"
 #include "egotrack/output/wording.h"

@@ -12,6 +12,7 @@
 #include "egotrack/media/photo_source.h"
 #include "egotrack/media/photo_stream.h"
 #include "egotrack/media/pictures.h"
+#include "egotrack/media/spelled_time.h"
 #include "egotrack/media/written_time.h"
 
 namespace egotrack {
@@ -139,6 +140,24 @@ TEST(WrittenTime, ReadsTheUsualSpellingsAndNothingElse) {
   for (const char* name : {"120000", "12-00-00", "120000 (1)"}) EXPECT_EQ(parse_time_of_day(name), 43200) << name;
   for (const char* name : {"126000", "00000136", "000000136", "1200", "2024-06-01 (3)"})
     EXPECT_FALSE(parse_time_of_day(name)) << name;
+}
+
+TEST(TypedTime, NamesADayAMinuteOrASecond) {
+  using Parts = std::tuple<std::optional<double>, double, double>;
+  const std::optional<double> day_s = find_final_date("2025-03-04"), no_day;
+  for (const auto& [text, parts] : std::initializer_list<std::pair<const char*, Parts>>{
+           {"2025/3/4", {day_s, 0, 86400}},
+           {" 2025-03-04T01:30 ", {day_s, 5400, 60}},
+           {"2025.03.04, 12:00:05 AM", {day_s, 5, 1}},
+           {"1.30 pm", {no_day, 48600, 60}},
+           {"13h30", {no_day, 48600, 60}},
+           {"10.05.10", {no_day, 36310, 1}},
+       }) {
+    const TypedTime time = parse_typed_time(text).value();
+    EXPECT_EQ(Parts(time.date_s, time.time_s, time.length_s), parts) << text;
+  }
+  for (const char* text : {"", " ", "1230", "24:00", "25/03/2025", "25-03-04 09:00", "2025-02-30", "09:00Z"})
+    EXPECT_FALSE(parse_typed_time(text)) << text;
 }
 
 TEST_F(Media, TimeComesFromExifElseTheNameElseTheFile) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <cmath>
 #include <regex>
 
 #include "egotrack/core/letter_case.h"
@@ -30,7 +31,7 @@ std::optional<SpelledTime> parse_spelled_time(std::string_view text) {
   constexpr std::size_t kLongestText = 80;  // std::regex recurses once a character.
   static const std::regex pattern(R"((?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?)"
                                   R"((\d{1,4}|[a-z]{3,9})([-./: ]) ?(\d\d?|[a-z]{3,9})[-./:, ] ?(\d{1,4})[t,_ ]+)"
-                                  R"(([01]?\d|2[0-3])[:.]([0-5]\d)(?:[:.]([0-5]\d(?:[.,]\d+)?))?)"
+                                  R"(([01]?\d|2[0-3])[:.h]([0-5]\d)(?:[:.]([0-5]\d(?:[.,]\d+)?))?)"
                                   R"((?:\W{0,3}([ap])\.?m\.?)? ?(.*))");
   const std::string plain = lower_case(std::string(text.substr(0, kLongestText)));
   std::smatch match;
@@ -54,6 +55,27 @@ std::optional<SpelledTime> parse_spelled_time(std::string_view text) {
   }
   const bool whole = (time.day_first_s || time.month_first_s) && (time.zone_s || match[9].length() == 0);
   return whole ? std::optional(time) : std::nullopt;
+}
+
+std::optional<SpelledTime> parse_spelled_time_of_day(std::string_view text) {
+  return parse_spelled_time("1970-01-01 " + std::string(text));
+}
+
+std::optional<TypedTime> parse_typed_time(std::string_view text) {
+  constexpr std::string_view kBlanks = " \t\r\n";
+  text = text.substr(0, text.find_last_not_of(kBlanks) + 1);
+  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
+  const bool dated = text.find_first_not_of("0123456789") == 4;
+  std::optional<SpelledTime> spelled = dated ? parse_spelled_time(text) : parse_spelled_time_of_day(text);
+  const bool whole_day = dated && !spelled;
+  if (whole_day) spelled = parse_spelled_time(std::string(text) + " 0:00");
+  if (!spelled || !spelled->day_first_s || spelled->zone_s) return std::nullopt;
+
+  const double moment = std::floor(*spelled->day_first_s),
+               midnight_s = std::floor(moment / kSecondsPerDay) * kSecondsPerDay;
+  const double of_clock_s = spelled->has_seconds ? 1 : 60;
+  return TypedTime{dated ? std::optional(midnight_s) : std::nullopt, moment - midnight_s,
+                   whole_day ? kSecondsPerDay : of_clock_s};
 }
 
 }  // namespace egotrack

@@ -61,21 +61,6 @@ std::optional<double> parse_time_of_day(const std::string& text) {
   return clock_seconds(match, 1);
 }
 
-std::optional<TypedTime> parse_typed_time(const std::string& text) {
-  static const std::regex pattern(R"(\s*(?:(\d{4})[-./:](\d\d?)[-./:](\d\d?)(?:[T_,\s]+|$))?)"
-                                  R"((?:([01]?\d|2[0-3])[:.h]([0-5]\d)(?:[:.]([0-5]\d))?\s*(?:([ap])\.?m\.?)?)?\s*)",
-                                  std::regex::icase);
-  std::smatch match;
-  if (!std::regex_match(text, match, pattern) || !(match[1].matched || match[4].matched)) return std::nullopt;
-  TypedTime time{.length_s = match[6].matched ? 1 : match[4].matched ? 60 : kSecondsPerDay};
-  if (match[1].matched) time.date_s = date_seconds(match);
-  if (match[1].matched && !time.date_s) return std::nullopt;
-  const bool afternoon = match[7] == "p" || match[7] == "P";
-  const int hour = match[7].matched ? number(match[4]) % 12 + (afternoon ? 12 : 0) : number(match[4]);
-  time.time_s = 3600 * hour + 60 * number(match[5]) + number(match[6]);
-  return time;
-}
-
 std::optional<double> parse_unix_time(const std::string& text) {
   // From 2004 to 2033. Later ones could be a year, a month, a day and an hour.
   static const std::regex pattern(

@@ -17,16 +17,6 @@ std::optional<double> find_final_date(const std::string& text);
 // Seconds since midnight, from text that starts with a time: "183012", "18-30-12", "183012_001".
 std::optional<double> parse_time_of_day(const std::string& text);
 
-// A date, a time of day or both, as a person types them.
-struct TypedTime {
-  std::optional<double> date_s;  // Its midnight.
-  double time_s = 0;             // Since midnight.
-  double length_s = 0;           // Of the day, minute or second that it names.
-};
-
-// From "2025-03-03 12:30", "2025/3/3", "9:05:10" or "1.30 pm". Nothing for a date whose year is not first.
-std::optional<TypedTime> parse_typed_time(const std::string& text);
-
 // Seconds since 1970-01-01 00:00 UTC, from a name that counts them or their thousandths: "1717243200",
 // "img_1717243200250".
 std::optional<double> parse_unix_time(const std::string& text);
