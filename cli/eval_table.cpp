@@ -5,10 +5,12 @@
 
 namespace egotrack::cli {
 
-std::string aligned_table(std::string title, const std::vector<std::vector<std::string>>& rows) {
+std::string aligned_table(std::string title, std::vector<std::vector<std::string>> rows) {
   std::vector<std::size_t> widths(rows[0].size());
-  for (const auto& row : rows) {
+  for (auto& row : rows) {
     for (std::size_t column = 0; column < row.size(); ++column) {
+      // A name in a lab's file may have a line break, or codes that a terminal would obey.
+      std::ranges::replace_if(row[column], [](unsigned char letter) { return letter < ' '; }, ' ');
       widths[column] = std::max(widths[column], row[column].size());
     }
   }

@@ -5,6 +5,8 @@ import shutil
 import pympi
 import pytest
 
+from tests.exported import AWKWARD_NAME
+
 CLEAN = "person,start,end\nAnna,0,180\nP7,150,360\n"
 SAME_TABLES = [
     "Our coding, May\n\nWho;Onset (s);Offset (s)\n;;\nANNA;0,0;180,0\nP7;150,0;360,0\n",
@@ -14,7 +16,9 @@ SAME_TABLES = [
     "person,from,to\nAnna,9:00,9:03\nP7,9:02:30 AM,9:06 am\n",
     "person,date,start,end\nAnna,06/05/2024,09:00,09:03\nP7,06/05/2024,09:02:30,09:06\n",
     "person,date,start,end\nAnna,5/6/24,09:00,09:03\nP7,5/6/24,09:02:30,09:06\n",
-    "person,start,end\nAnna,6 May 2024 09:00,6 May 2024 09:03\nP7,2024-05-06T09:02:30+02:00,2024-05-06T09:06:00+02:00\n",
+    "person,start,end\nAnna,6 May 2024 09:00,6 May 2024 09:03\nP7,2024-05-06T09:02:30+02:00,2024-05-06T09:06+02:00\n",
+    "person,start,duration_min\nAnna,09:00,3\nP7,09:02:30,3.5\n",
+    "subject,partner,start,end\nS1,Anna,0,180\nS1,P7,150,360\nS1,,200,210\n",
     "start,end,people\n0,150,Anna\n150,180,Anna; P7\n180,360,P7\n",
     "start,end,Anna,P7\n0,150,1,0\n150,180,1,1\n180,360,,1\n",
     "Observation id,Subject,Behavior,Start (s),Stop (s)\ntalk,Anna,near,0,180\ntalk,P7,near,150,360\n",
@@ -96,6 +100,27 @@ def test_only_what_the_lab_coded_is_scored(score):
     assert (scores["people"], scores["anyone"]["precision"]) == ([], 0.5)
 
 
+def test_a_name_is_the_same_however_it_is_encoded_and_a_missing_one_is_told(egotrack, study, score, tmp_path):
+    scores = score("person,start,end\nZo\u00eb,200,260\nZoe\u0308,260,360\n\uff21nna\u00a0,0,60\n,0,9\n")
+    assert [pair[1:] for pair in pairs(scores)] == [(1, "name"), (2, "overlap")]
+    assert "name nobody: 1" in egotrack("eval", study, "--truth", tmp_path / "lab.csv").stdout
+
+
+@pytest.mark.parametrize("name", [AWKWARD_NAME, "'t Hooft"])
+def test_a_name_comes_back_whole_from_the_studys_own_table(egotrack, study, tmp_path, name):
+    copy = shutil.copytree(study, tmp_path / "study")
+    egotrack("people", copy, "name", 1, "--", name)
+    scores = egotrack.json("eval", copy, "--truth", copy / "encounters.csv")["all"]["encounter"]
+    assert set(pairs(scores)) == {(name, 1, "name"), ("2", 2, "overlap")}
+
+
+def test_events_and_boxes_are_not_taken_for_intervals(egotrack, study, tmp_path):
+    assert "events" in egotrack.json("eval", study, "--truth", study / "events.csv")["all"]
+    for text in ["#1,2,5,5,9,9\n1,1,5,5,9,9\n", "video,frame,id,x,y,w,h,conf\ntalk,1,1,5,5,9,9,1\n"]:
+        (tmp_path / "gt.txt").write_text(text)
+        assert egotrack.json("eval", study, "--truth", tmp_path / "gt.txt")["all"]["tracks"]["fn"] == 1
+
+
 def test_elan_files_of_every_shape_give_the_same(score):
     clean = score(CLEAN)
     by_tier = eaf_of({"Anna": [(0, 90, "talks"), (90, 180, "listens")], "P7": [(150, 360, "")]})
@@ -150,6 +175,9 @@ def test_our_own_files_agree_until_they_are_corrected(egotrack, study, score, tm
         ("person,start,end\nAnna,2024-05-06T07:00Z,2024-05-06T07:01Z\n", "--zone"),
         ("recording,person,start,end\nwalk,Anna,0,60\n", 'no recording called "walk"'),
         ("person,start,end\nAnna,0:30,9:02\n", "--times clock or --times elapsed"),
+        ("person,start,duration\nAnna,09:00,3\n", "duration_s or duration_min"),
+        ("person,start_frame,end_frame\nAnna,0,6\n", 'line 1: "start_frame" and "end_frame" are no times'),
+        ("Anna,O,60\nBen,60,90\nAnna,90,99\n", 'line 1: the start "O" is no time'),
         ("<ANNOTATION_DOCUMENT>\n<TIER>", "line 2: is not well-formed"),
         ("<ANNOTATION_DOCUMENT>" + "<a>" * 50 + "</a>" * 50 + "</ANNOTATION_DOCUMENT>", "limit of 32 levels"),
     ],

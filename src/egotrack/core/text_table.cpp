@@ -63,6 +63,22 @@ std::string_view take_row(std::string_view& text, int& lines_taken, const std::f
   return std::exchange(text, text.substr(end)).substr(0, end);
 }
 
+// CSV writes a quotation mark within quotes twice, and Boost wants an escape before it. The text has no NUL.
+constexpr char kQuoteEscape = '\0';
+
+std::string with_escaped_quotes(std::string_view row) {
+  std::string text(row);
+  bool quoted = false;
+  for (std::size_t at = text.find('"'); at != std::string::npos; at = text.find('"', at + 1)) {
+    if (quoted && text[at + 1] == '"') {
+      text[at++] = kQuoteEscape;
+    } else {
+      quoted = !quoted;
+    }
+  }
+  return text;
+}
+
 // Fills `cells` anew. Their memory is used again, which matters in the million rows of an eye tracker's table.
 void split(std::string_view row, char separator, std::vector<std::string>& cells) {
   std::size_t count = 0;
@@ -81,9 +97,8 @@ void split(std::string_view row, char separator, std::vector<std::string>& cells
     }
   } else {
     using Rules = boost::escaped_list_separator<char>;
-    using Cells = boost::tokenizer<Rules, std::string_view::const_iterator>;
-    // CSV has no escape character, and the text has no NUL.
-    for (const std::string& cell : Cells(row, Rules(/*e=*/'\0', separator, '"'))) add(cell);
+    const std::string text = with_escaped_quotes(row);
+    for (const std::string& cell : boost::tokenizer<Rules>(text, Rules(kQuoteEscape, separator, '"'))) add(cell);
   }
   while (count > 0 && cells[count - 1].empty()) --count;
   cells.resize(count);

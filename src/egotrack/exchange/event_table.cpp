@@ -1,16 +1,15 @@
 #include "egotrack/exchange/event_table.h"
 
 #include <algorithm>
-#include <cctype>
 #include <format>
 #include <map>
 #include <optional>
 #include <set>
 #include <string>
 
-#include "egotrack/core/text_table.h"
-
 #include "egotrack/core/letter_case.h"
+#include "egotrack/core/text_table.h"
+#include "egotrack/exchange/formula_guard.h"
 
 namespace egotrack {
 namespace {
@@ -29,9 +28,6 @@ std::optional<Header> find_header(const TextTable& table) {
   }
   return std::nullopt;
 }
-
-// A study's tables put an apostrophe before text that a spreadsheet would take for a formula.
-std::string_view unguarded(std::string_view cell) { return cell.substr(cell.starts_with('\'')); }
 
 // Finds a photo by its path or, as people type it, by its name in any letter case and with or without its extension.
 class PhotoIndex {

@@ -50,9 +50,12 @@ std::optional<IntervalColumns> columns_by_name(const TextRow& header) {
   columns.participant = header.column({"participant"});
   columns.value = header.column({"annotation", "value", "label", "code"});
   columns.kind = header.column({"kind"});
-  for (const auto name : {"name", "person", "personid", "people", "who", "partner", "companion", "subject"}) {
-    if (const auto place = header.column({name})) columns.person.push_back(*place);
+  // A study's own table has a number for whoever has no name. Any further column may be about the wearer.
+  for (const auto place : {header.column({"name"}), header.column({"person", "personid"})}) {
+    if (place) columns.person.push_back(*place);
   }
+  const auto other = header.column({"people", "who", "partner", "companion", "subject"});
+  if (columns.person.empty() && other) columns.person = {*other};
   if (columns.person.empty() && columns.participant && !columns.tier && !columns.value) {
     columns.person = {*columns.participant};
   }
@@ -75,7 +78,7 @@ class HeaderlessRows {
       return IntervalColumns{.start = {0}, .end = TimeColumn{1}, .value = 2};
     }
     const int first = times_begin_at(1) ? 1 : 2;
-    if (!times_begin_at(first) || all([&](const TextRow& row) { return table_.number(row[0]).has_value(); })) return {};
+    if (!times_begin_at(first) || may_be_boxes()) return {};
 
     // Seconds have a decimal mark, and milliseconds none.
     const auto unit_s = [&](int place) {
@@ -108,6 +111,13 @@ class HeaderlessRows {
   }
 
  private:
+  bool may_be_boxes() const {
+    constexpr int kCellsOfABox = 6;
+    const auto is_numbered = [&](const TextRow& row) { return table_.number(row[0]).has_value(); };
+    return all(is_numbered) ||
+           !all([&](const TextRow& row) { return !is_numbered(row) || row.cells.size() < kCellsOfABox; });
+  }
+
   // Whether most rows have two times there. It keeps those rows, and so drops a title.
   bool times_begin_at(int place) {
     rows_.clear();
@@ -131,10 +141,11 @@ class HeaderlessRows {
 
 std::optional<IntervalColumns> find_interval_columns(const TextTable& table) {
   for (const TextRow& row : table.opening()) {
-    auto columns = columns_by_name(row);
-    const bool is_of_events = row.column({"firstphoto", "lastphoto"}) && (!columns || columns->person.empty());
-    if (is_of_events) return {};
-    if (columns) return columns;
+    // A study's tables of events and of encounters both have photos, times and people.
+    const bool is_of_events = row.column({"firstphoto", "lastphoto"}) && !row.column({"encounter"});
+    const bool is_of_boxes = row.column({"width", "bbwidth", "w"}) && row.column({"height", "bbheight", "h"});
+    if (is_of_events || is_of_boxes) return {};
+    if (auto columns = columns_by_name(row)) return columns;
   }
   return HeaderlessRows(table).columns();
 }

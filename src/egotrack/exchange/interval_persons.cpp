@@ -1,5 +1,6 @@
 #include "egotrack/exchange/interval_persons.h"
 
+#include <unicode/normalizer2.h>
 #include <unicode/unistr.h>
 
 #include <algorithm>
@@ -59,7 +60,8 @@ class TierRoles {
     const std::vector<std::string> tiers = chosen(options.tiers);
     const bool has_a_list = std::ranges::any_of(tiers, [&](const std::string& tier) { return lists_persons(tier); });
     for (const std::string& tier : tiers) {
-      const bool only_one = tiers.size() == 1 && !is_a_person(tier) && values_[tier].size() > 1;
+      const bool has_several_values = values_.contains(tier) && values_.at(tier).size() > 1;
+      const bool only_one = tiers.size() == 1 && !is_a_person(tier) && has_several_values;
       const bool lists = options.persons ? options.persons == PersonsIn::values : lists_persons(tier) || only_one;
       const bool stands_out = options.persons ? false : has_a_list;
       const bool is_wanted = !options.tiers.empty() || file.has_person_column || lists ||
@@ -125,8 +127,11 @@ class TierRoles {
 }  // namespace
 
 std::string name_key(std::string_view name) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Normalizer2* folding = icu::Normalizer2::getNFKCCasefoldInstance(status);
+  if (folding == nullptr) throw Error("The Unicode library lacks its data. Install egotrack again.");
   std::string key;
-  icu::UnicodeString::fromUTF8(name).trim().foldCase().toUTF8String(key);
+  folding->normalize(icu::UnicodeString::fromUTF8(name), status).trim().toUTF8String(key);
   return key;
 }
 
@@ -141,6 +146,7 @@ IntervalPersons persons_in(const IntervalFile& file, const std::set<std::string>
   }
 
   IntervalPersons found;
+  int nameless = 0;
   for (const Interval& interval : file.intervals) {
     const auto role = tiers.roles.find(interval.tier);
     if (name_key(interval.tier) == kLookedAt || name_key(interval.person) == kLookedAt) {
@@ -149,6 +155,7 @@ IntervalPersons persons_in(const IntervalFile& file, const std::set<std::string>
       const Coded coded = coded_by_name(interval.tier).value_or(CodedPerson{.coded = options.coded}).coded;
       if (file.has_person_column || role->second == PersonsIn::values) {
         const std::string& names = file.has_person_column ? interval.person : interval.value;
+        nameless += name_key(names).empty();
         for (std::string& name : names_in(names, known)) found.persons.push_back({&interval, coded, std::move(name)});
       } else {
         found.persons.push_back({&interval, coded, person_by_tier[interval.tier]});
@@ -162,6 +169,7 @@ IntervalPersons persons_in(const IntervalFile& file, const std::set<std::string>
   if (!tiers.left_out.empty()) {
     found.notices.push_back(std::format("left out {}. Choose the tiers with --tier.", listed_tiers(tiers.left_out)));
   }
+  if (nameless > 0) found.notices.push_back(std::format("left out intervals that name nobody: {}.", nameless));
   if (file.unaligned > 0)
     found.notices.push_back(std::format("left out annotations with no time: {}.", file.unaligned));
   return found;

@@ -35,7 +35,7 @@ struct IntervalPersons {
   std::vector<std::string> notices;        // How the file was understood.
 };
 
-// What names are compared by: it ignores letter case, and spaces at the ends.
+// What names are compared by: it ignores letter case, how an accent is encoded, and spaces at the ends.
 std::string name_key(std::string_view name);
 
 // `known` are the keys of the study's persons. Throws UsageError for a chosen tier that the file lacks.

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <bitset>
 #include <format>
+#include <ranges>
 
 #include "egotrack/core/letter_case.h"
+#include "egotrack/exchange/formula_guard.h"
 #include "egotrack/exchange/interval_columns.h"
 #include "egotrack/media/spelled_time.h"
 #include "egotrack/media/written_time.h"
@@ -12,7 +14,7 @@
 namespace egotrack {
 namespace {
 
-constexpr int kFewestIntervalColumns = 2;
+constexpr int kFewestIntervalColumns = 2, kLongestIntervalText = 1000;
 
 bool is_xml(std::string_view text, const std::filesystem::path& file) {
   return lower_case(file.extension()) == ".eaf" ||
@@ -39,9 +41,7 @@ class IntervalTableReader {
     file_.has_person_column = !at_.person.empty();
     table_.for_each_row([&](const TextRow& row) {
       if (row.line <= at_.header_line || (row.cells.size() == 1 && row[0].starts_with('#'))) return;
-      const bool is_title =
-          at_.header_line == 0 && file_.intervals.empty() && !elapsed_s(table_, row[at_.start.place], 1);
-      if (!is_title) read_row(row);
+      if (!is_title(row)) read_row(row);
       if (file_.intervals.size() > kMostIntervals) {
         throw error_at(name_, row.line, std::format("is over the limit of {} intervals. Split it.", kMostIntervals));
       }
@@ -50,11 +50,20 @@ class IntervalTableReader {
   }
 
  private:
-  // A study's tables put an apostrophe before text that a spreadsheet would take for a formula.
+  // A row as wide as the others is none: it has a slip, or is a header whose columns may count frames.
+  bool is_title(const TextRow& row) const {
+    if (at_.header_line > 0 || !file_.intervals.empty() || elapsed_s(table_, row[at_.start.place], 1)) return false;
+    if (row[at_.end->place].empty()) return true;
+    if (elapsed_s(table_, row[at_.end->place], 1)) return false;
+    throw error_at(
+        name_, row.line,
+        std::format(R"("{:.40}" and "{:.40}" are no times. In a header, write start and end, or start_ms and end_ms.)",
+                    row[at_.start.place], row[at_.end->place]));
+  }
+
   static std::string text_in(const TextRow& row, std::optional<int> place) {
     const std::string_view cell = place ? row[*place] : "";
-    if (cell.size() > 1000) return std::string(cell.substr(0, 1000));
-    return std::string(cell == "NA" ? "" : cell.substr(cell.starts_with('\'')));
+    return std::string(cell == "NA" ? "" : unguarded(cell).substr(0, kLongestIntervalText));
   }
 
   CellTime time_in(const TextRow& row, const TimeColumn& column, const std::string& date) const {
@@ -69,7 +78,7 @@ class IntervalTableReader {
               whole->zone_s ? whole->zone_s : utc,
               true};
     }
-    const auto of_day = parse_spelled_time("1970-01-01 " + cell);
+    const auto of_day = parse_spelled_time_of_day(cell);
     if (!of_day) return {{elapsed}};
     if (date.empty()) return {{elapsed, of_day->day_first_s}, of_day->zone_s ? of_day->zone_s : utc};
     const auto dated = parse_spelled_time(date + ' ' + cell);
@@ -85,12 +94,25 @@ class IntervalTableReader {
                                what, row[column.place]));
   }
 
+  // After a time on the clock, a diary's "45" is minutes and a program's is seconds.
+  void check_unit_of_duration(const TextRow& row, const CellTime& start) const {
+    const std::string_view cell = row[at_.duration->place];
+    const bool on_clock =
+        std::ranges::any_of(start.seconds | std::views::drop(1), [](auto time_s) { return time_s.has_value(); });
+    if (!on_clock || at_.duration->unit_s || std::ranges::count(cell, ':') == 2) return;
+    throw error_at(name_, row.line,
+                   std::format("the duration \"{:.40}\" has no unit. Call its column duration_s or duration_min, or "
+                               "write it like 0:45:00.",
+                               cell));
+  }
+
   Interval times_of(const TextRow& row) {
     const std::string date = text_in(row, at_.date), end_date = text_in(row, at_.end_date);
     const CellTime start = needed_time(row, at_.start, date, "start");
     CellTime end = needed_time(row, at_.end ? *at_.end : *at_.duration, end_date.empty() ? date : end_date,
                                at_.end ? "end" : "duration");
     if (!at_.end) {
+      check_unit_of_duration(row, start);
       const auto length_s = end.seconds.front();
       const auto later = [&](auto begin_s) {
         return begin_s && length_s ? std::optional(*begin_s + *length_s) : std::nullopt;
@@ -131,7 +153,7 @@ class IntervalTableReader {
       file_.intervals.push_back(interval);
     }
     for (const auto& [place, tier] : at_.tiers) {
-      interval.tier = tier.substr(0, 1000);
+      interval.tier = tier.substr(0, kLongestIntervalText);
       interval.value = row[place].empty() ? "0" : text_in(row, place);
       file_.tiers.try_emplace(interval.tier);
       file_.intervals.push_back(interval);

@@ -78,6 +78,7 @@ std::vector<Pairing> pair_persons(std::span<const PersonAccount> truths, std::sp
   ScoreMatrix scores(truths.size(), found.size());
   for (int row = 0; row < truths.size(); ++row) {
     const std::string key = name_key(truths[row].name);
+    if (key.empty()) continue;  // It stands for anyone, and so for no person of ours.
     for (int column = 0; column < found.size(); ++column) {
       double& score = scores(row, column) = likeness_in_time(truths[row], found[column]);
       // A lab's "person 3" need not be ours.

@@ -5,19 +5,10 @@
 #include <iomanip>
 #include <utility>
 
+#include "egotrack/exchange/formula_guard.h"
 #include "egotrack/output/wording.h"
 
 namespace egotrack {
-namespace {
-
-// Quotes do not stop a spreadsheet from running a cell, and some skip leading blanks first. Text that looks
-// guarded already is guarded again, so that a reader can always take one mark off.
-bool looks_like_a_formula(std::string_view text) {
-  const auto first = text.find_first_not_of(" \t\r\n'");
-  return first != std::string_view::npos && text.find_first_of("=+-@") == first;
-}
-
-}  // namespace
 
 CsvWriter::CsvWriter(std::ostream& out, std::string_view header) : out_(out) { out_ << header << '\n'; }
 
@@ -29,7 +20,7 @@ CsvWriter& CsvWriter::word(std::optional<std::string_view> word) {
 
 CsvWriter& CsvWriter::text(std::string_view text) {
   word("");
-  out_ << std::quoted((looks_like_a_formula(text) ? "'" : "") + valid_utf8(text), '"', '"');
+  out_ << std::quoted(guarded(valid_utf8(text)), '"', '"');
   return *this;
 }
 
