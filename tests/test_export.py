@@ -8,9 +8,10 @@ from xml.etree import ElementTree
 
 import pympi
 import pytest
+from PIL import Image
 
 from sample.portraits import COLLINS, HOPPER
-from sample.scenes import Event, Visit, compose
+from sample.scenes import LEFT, Event, Visit, compose
 from sample.settings import cafe
 from tests.exported import AWKWARD_NAME, film, track_chapters
 from tests.pages import table
@@ -76,6 +77,20 @@ def test_cvat_has_only_keyframes_and_ends_each_appearance(egotrack, tmp_path):
     assert float(boxes[0].get("ybr")) == pytest.approx(float(first["top"]) + float(first["height"]), abs=0.11)
 
 
+def test_cvat_gets_the_boxes_of_photos_as_they_lie_in_their_files(egotrack, tmp_path):
+    photos = compose(tmp_path / "day", [Event(cafe, 2, [Visit(COLLINS, LEFT)])])
+    for photo in photos.glob("*.jpg"):
+        picture = Image.open(photo)
+        picture.transpose(Image.Transpose.ROTATE_90).save(photo, exif=picture.getexif())
+    egotrack("track", photos, "-o", tmp_path / "study", "--rotate", 90)
+    [file] = export(egotrack, tmp_path / "study", "cvat", tmp_path / "cvat")
+    root, face = ElementTree.parse(file), table(tmp_path / "study", "sightings")[0]
+    left, top, width, height = (float(face[side]) for side in ("left", "top", "width", "height"))
+    corners = [float(root.find("track/box").get(corner)) for corner in ("xtl", "ytl", "xbr", "ybr")]
+    assert corners == pytest.approx([top, picture.width - left - width, top + height, picture.width - left], abs=0.11)
+    assert [int(side.text) for side in root.find("meta/task/original_size")] == [picture.height, picture.width]
+
+
 def test_elan_and_boris_keep_encounters_and_faces_apart(egotrack, talk_study, tmp_path):
     expected = {
         "person 1: encounter": [(0, 240_000)],
@@ -112,12 +127,12 @@ def test_each_chapter_has_its_own_time_and_names_survive(egotrack, chapters, tmp
 
 def test_a_time_lapse_is_exported_as_it_plays_and_scored_as_it_was_lived(egotrack, tmp_path):
     video = film(tmp_path / "card" / "lapse.mp4", [[], [Visit(HOPPER)]])
-    egotrack("track", video, "-o", tmp_path / "study", "--interval", 30)
+    egotrack("track", video, "-o", tmp_path / "study", "--interval", 12)  # Unmoved for any longer, a face is a poster.
     video.unlink()
     [file] = export(egotrack, tmp_path / "study", "elan", tmp_path)
     assert elan_tiers(file)["person 1: encounter"] == [(1000, 2000)]
     scores = egotrack.json("eval", tmp_path / "study", "--truth", file)["all"]["encounter"]["summed"]
-    assert (scores["true_minutes"], scores["f"]) == (2.5, 1)
+    assert (scores["true_minutes"], scores["f"]) == (1, 1)
 
 
 def test_erased_people_times_and_paths_stay_out(egotrack, talk_study, chapters, tmp_path):
@@ -141,9 +156,10 @@ def test_work_that_was_saved_into_an_export_is_never_replaced(egotrack, talk_stu
     assert [export(egotrack, talk_study, to, tmp_path) for to in ("elan", "boris")] == [[eaf], [project]]
     pympi.Eaf(str(eaf)).to_file(str(eaf))
     project.write_text(json.dumps(json.loads(project.read_text())))
-    (tmp_path / "events.csv").write_text("event,first_photo,last_photo\n")
+    (tmp_path / "people.csv").write_text("study,person,age\n")
+    (tmp_path / "talk.xml").write_text("<annotations><version>1.1</version></annotations>")
     before = {file: file.read_bytes() for file in tmp_path.iterdir()}
-    for to in ("elan", "boris", "tables"):
+    for to in ("elan", "boris", "cvat", "tables"):
         assert "may hold your work" in egotrack.refusal("export", talk_study, "--to", to, "-o", tmp_path)
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
 

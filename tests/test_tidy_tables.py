@@ -12,6 +12,18 @@ from PIL import Image
 from tests.exported import track_night
 
 SECOND = pd.Timedelta(seconds=1)
+# As version 0.2.0 wrote them. Programs may count on their places, so new columns go at the end.
+RELEASED_HEADERS = {
+    "people": "person,kind,days,dates,recordings,encounters,minutes,minutes_in_view,photos_in_view,untimed_photos,"
+    "maybe_same_as,name,role",
+    "encounters": "person,kind,encounter,recording,first_photo,last_photo,date,start,end_date,end,minutes,"
+    "minutes_in_view,usable_minutes,photos,photos_in_view,first_frame,last_frame,name,role",
+    "events": "recording,event,first_photo,last_photo,date,start,end_date,end,time_source,recorded_minutes,"
+    "usable_minutes,photos,unusable_photos,damaged_photos,companions,passers_by,people,nobody_seen_minutes,"
+    "first_frame,last_frame,excluded_photos,names",
+    "sightings": "recording,frame,photo,date,time,time_source,minutes,event,track,person,kind,left,top,width,height,"
+    "size,facing,turn,found,confidence,track_confidence,body_left,body_top,body_width,body_height,name,role",
+}
 
 
 def tidy(egotrack, folder, *arguments):
@@ -39,6 +51,11 @@ def test_the_dictionary_and_the_manual_have_every_column(tables):
         assert set(entries.column) <= set(re.findall(r"`(\w+)`", manual))
         for column in entries[entries.type.isin(["integer", "number"])].column:
             assert pd.api.types.is_numeric_dtype(tables[name][column])
+
+
+def test_released_columns_keep_their_places(night):
+    for name, header in RELEASED_HEADERS.items():
+        assert (night / f"{name}.csv").read_text().startswith(header + ",")
 
 
 def test_the_studys_own_tables_come_with_its_name_and_utc(night, tables):

@@ -1,15 +1,21 @@
 // "CVAT for video 1.1": a file for each video file or photo-stream, which is what a task in CVAT holds.
-#include <algorithm>
 #include <format>
 #include <pugixml.hpp>
 #include <sstream>
 
+#include "egotrack/core/turns.h"
 #include "egotrack/exchange/formats.h"
 #include "egotrack/exchange/mot.h"
 #include "egotrack/exchange/xml.h"
 
 namespace egotrack {
 namespace {
+
+// CVAT shows the files as they are, without the turn that made them upright for us.
+Box as_cvat_shows(const Box& upright, const Analysis& analysis, int frame) {
+  const Observation& picture = analysis.observations[frame];
+  return turned_box(upright, picture.width, picture.height, (360 - analysis.recording.frames[frame].turn) % 360);
+}
 
 void write_cvat_task(std::ostream& out, const ExportedFile& file, const PlayedPart& part) {
   pugi::xml_document document;
@@ -27,11 +33,16 @@ void write_cvat_task(std::ostream& out, const ExportedFile& file, const PlayedPa
   attribute.append_child("mutable").text() = "False";
   attribute.append_child("input_type").text() = "text";
 
-  const auto pictures = std::span(file.people.analysis->observations).subspan(part.frames.begin, part.frames.size());
-  const Observation& largest = *std::ranges::max_element(pictures, {}, &Observation::width);
+  const Analysis& analysis = *file.people.analysis;
+  Box largest;
+  for (int frame = part.frames.begin; frame < part.frames.end; ++frame) {
+    const Observation& picture = analysis.observations[frame];
+    const Box whole = as_cvat_shows({0, 0, 1.0 * picture.width, 1.0 * picture.height}, analysis, frame);
+    if (whole.width > largest.width) largest = whole;
+  }
   pugi::xml_node size = task.append_child("original_size");
-  size.append_child("width").text() = largest.width;
-  size.append_child("height").text() = largest.height;
+  size.append_child("width").text() = static_cast<int>(largest.width);
+  size.append_child("height").text() = static_cast<int>(largest.height);
   document.first_child().print(out, "  ", pugi::format_indent, pugi::encoding_utf8, 1);
 }
 
@@ -67,10 +78,13 @@ void write_cvat_track(std::ostream& out, std::span<const MotRow> rows, const std
 void write_cvat(std::ostream& out, const ExportedFile& file) {
   const PlayedPart& part = file.parts.front();
   std::map<int, std::vector<MotRow>> by_person;
-  for (const MotRow& row : mot_rows(file.people)) {
-    if (part.frames.contains(row.frame)) by_person[row.id].push_back(row);
+  for (MotRow row : mot_rows(file.people)) {
+    if (!part.frames.contains(row.frame)) continue;
+    row.box = as_cvat_shows(row.box, *file.people.analysis, row.frame);
+    by_person[row.id].push_back(row);
   }
-  out << "<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<annotations>\n  <version>1.1</version>\n";
+  out << "<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<!--" << kXmlSignature
+      << "-->\n<annotations>\n  <version>1.1</version>\n";
   write_cvat_task(out, file, part);
   for (const auto& [person, rows] : by_person) {
     write_cvat_track(out, rows, cvat_identity(file.labels.at(person)), part.frames);
@@ -80,6 +94,12 @@ void write_cvat(std::ostream& out, const ExportedFile& file) {
 
 }  // namespace
 
-ExportFormat cvat_format() { return {"cvat", ".xml", write_cvat, ExportFormat::FileFor::part}; }
+ExportFormat cvat_format() {
+  return {.name = "cvat",
+          .extension = ".xml",
+          .write = write_cvat,
+          .file_for = ExportFormat::FileFor::part,
+          .signature = kXmlSignature};
+}
 
 }  // namespace egotrack

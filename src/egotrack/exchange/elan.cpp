@@ -12,8 +12,6 @@
 namespace egotrack {
 namespace {
 
-constexpr const char* kElanSignature = " As egotrack wrote it ";  // A comment, which ELAN does not save.
-
 using XmlAttributes = std::initializer_list<std::pair<const char*, std::string_view>>;
 
 pugi::xml_node add_element(pugi::xml_node parent, const char* name, XmlAttributes attributes = {}) {
@@ -62,7 +60,7 @@ void write_elan(std::ostream& out, const ExportedFile& file) {
   pugi::xml_node declaration = document.append_child(pugi::node_declaration);
   declaration.append_attribute("version") = "1.0";
   declaration.append_attribute("encoding") = "UTF-8";
-  document.append_child(pugi::node_comment).set_value(kElanSignature);
+  document.append_child(pugi::node_comment).set_value(kXmlSignature);
   const pugi::xml_node root =
       add_element(document, "ANNOTATION_DOCUMENT",
                   {{"AUTHOR", "egotrack"},
@@ -110,7 +108,7 @@ ExportFormat elan_format() {
           .write = write_elan,
           .file_for = ExportFormat::FileFor::part,
           .longest_part_s = kLongestElanPartS,
-          .signature = kElanSignature};
+          .signature = kXmlSignature};
 }
 
 }  // namespace egotrack

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "egotrack/core/errors.h"
+#include "egotrack/exchange/formats.h"
 #include "egotrack/jobs/export.h"
 #include "egotrack/jobs/made_study.h"
 
@@ -40,9 +41,15 @@ void make_video_study(const std::filesystem::path& folder, int minutes) {
   link_study(study);
 }
 
+std::vector<std::string> all_formats() {
+  std::vector<std::string> names{"tables"};
+  for (const ExportFormat& format : export_formats()) names.emplace_back(format.name);
+  return names;
+}
+
 void time_exports(const std::filesystem::path& study) {
   std::cout << "| " << study.filename().string();
-  for (const char* format : {"tables", "elan", "boris", "cvat", "mot"}) {
+  for (const std::string& format : all_formats()) {
     const std::clock_t start = std::clock();
     export_study({.studies = {study}, .folder = study.string() + '-' + format, .format = format});
     std::cout << std::format(" | {:.2f}", 1.0 * (std::clock() - start) / CLOCKS_PER_SEC) << std::flush;
@@ -57,7 +64,9 @@ int main(int argc, char** argv) try {
   using namespace egotrack;
   if (argc != 2 || std::filesystem::exists(argv[1])) throw UsageError("Usage: export_bench NEW_FOLDER");
   const std::filesystem::path folder = argv[1];
-  std::cout << "| CPU seconds | tables | elan | boris | cvat | mot |\n|---|---|---|---|---|---|\n";
+  std::string header = "| CPU seconds |", rule = "|---|";
+  for (const std::string& format : all_formats()) header += ' ' + format + " |", rule += "---|";
+  std::cout << header << '\n' << rule << '\n';
   make_study(folder / "photos", 30, 50, 300);
   time_exports(folder / "photos");
   for (const int minutes : {30, 120}) {

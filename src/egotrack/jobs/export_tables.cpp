@@ -4,6 +4,7 @@
 #include <cmath>
 #include <format>
 #include <map>
+#include <sstream>
 #include <utility>
 
 #include "egotrack/core/errors.h"
@@ -61,6 +62,14 @@ std::vector<std::string> study_names(const std::vector<fs::path>& studies) {
   return {names.begin(), names.end()};
 }
 
+// How its header begins. A later version may add columns at the end.
+std::string signature_of(const Table& table) {
+  constexpr std::size_t kSignatureBytes = 40;
+  std::ostringstream header;
+  write_tidy_header(table, header);
+  return header.str().substr(0, kSignatureBytes);
+}
+
 // Keeps the drafts of all the files open while `write` runs, so that its failure replaces none.
 void write_together(std::span<const fs::path> files, std::vector<std::ostream*>& streams,
                     const std::function<void()>& write) {
@@ -99,9 +108,10 @@ std::vector<fs::path> export_tables(const ExportRequest& request, const Progress
   for (const fs::path& study : request.studies) Study::open_to_read(study);  // So that a slip costs no wait.
 
   std::vector<fs::path> files;
-  for (const Table* table : tables) files.push_back(request.folder / std::format("{}.csv", table->name));
-  files.push_back(request.folder / "dictionary.csv");
-  for (const fs::path& file : files) check_replaceable(file, file == files.back() ? "table,column," : "study,");
+  for (const Table* table : tables) {
+    check_replaceable(files.emplace_back(request.folder / std::format("{}.csv", table->name)), signature_of(*table));
+  }
+  check_replaceable(files.emplace_back(request.folder / "dictionary.csv"), "table,column,type,");
 
   make_export_folder(request.folder);
   std::vector<std::ostream*> out;

@@ -119,7 +119,7 @@ TEST_F(Outputs, AnEncounterCrossesEventsAndMidnight) {
   EXPECT_EQ(
       rows(encounters_table()),
       R"(1,companion,1,"day","1.jpg","8.jpg",2025-03-03,23:58:30,2025-03-04,00:02:30,4.000,3.000,3.500,8,6,2,9,NA,NA)"
-      "\n");
+      ",NA,NA,NA\n");
   EXPECT_EQ(rows(people_table()),
             "1,companion,2,\"2025-03-03;2025-03-04\",\"day\",1,4.000,3.000,6,0,\"\",NA,NA,NA,NA,NA\n");
 }

@@ -111,11 +111,12 @@ constexpr Column kEnd{"end", kTime, "When the time that its last frame stands fo
 constexpr Column kStartUtc{"start_utc", kUtc, "The start in UTC, where the zone is known", put_utc<start_of>};
 constexpr Column kEndUtc{"end_utc", kUtc, "The end in UTC, where the zone is known", put_utc<end_of>};
 
-constexpr Column kGaze{"gaze_minutes", kMinutes, "The time in which an eye tracker knew where the wearer looked",
-                       put_gaze};
-constexpr Column kLookedAt{"looked_at_minutes", kMinutes, "The part of it on their face or body",
+constexpr Column kGaze{
+    "gaze_minutes", kMinutes,
+    "The time in which an eye tracker knew where the wearer looked. For a person, within their encounters", put_gaze};
+constexpr Column kLookedAt{"looked_at_minutes", kMinutes, "The part of gaze_minutes on their face or body",
                            put_looks<&Looks::at_person_s>};
-constexpr Column kLookedAtFace{"looked_at_face_minutes", kMinutes, "The part of that on their face",
+constexpr Column kLookedAtFace{"looked_at_face_minutes", kMinutes, "The part of looked_at_minutes on their face",
                                put_looks<&Looks::at_face_s>};
 
 void put_exact_minutes(CsvWriter& csv, Seconds length_s) {
