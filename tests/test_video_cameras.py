@@ -158,7 +158,8 @@ def test_an_exclusion_counts_from_the_chapter_that_is_named(egotrack, card, card
         assert ("one file of the recording" in said) == (number < 2)
 
 
-def test_a_range_on_the_clock_reaches_chapters_that_no_study_has_seen(egotrack, card, tmp_path):
+def test_a_range_on_the_clock_reaches_chapters_that_no_study_has_seen(egotrack, card, chat_study, tmp_path):
+    shutil.copytree(chat_study, tmp_path / "study")
     egotrack("exclude", tmp_path / "study", "--from", "10:00:04", "--to", "10:00:04")
     egotrack("redact", card, "-o", tmp_path / "safe", "--study", tmp_path / "study")
     assert [len(pictures(tmp_path / "safe" / file.name)) for file in sorted(card.iterdir())] == [8, 8, 4]
@@ -176,7 +177,7 @@ FRAME_TIMES_S = [0, 0.25, 0.5, 0.75, 1.5, 1.75, 2, 2.25]
 def made_gaze():
     """Seconds, x and y in pixels, and validity: a sweep to and fro over both faces, with a blink and a gap."""
     times_s = [-0.3012 + i / 200 for i in range(600) if not 400 <= i < 430]
-    return [(t, WIDTH * (0.5 + 0.35 * math.sin(4 * t)), HEIGHT * (0.33 + t / 20), not 0.3 < t < 0.45) for t in times_s]
+    return [(t, WIDTH * (0.5 + 0.35 * math.sin(7 * t)), HEIGHT * (0.58 + t / 15), not 0.3 < t < 0.45) for t in times_s]
 
 
 def core_folder(folder, clip, gaze=True):

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <tuple>
 
+#include "egotrack/core/turns.h"
+
 namespace egotrack {
 namespace {
 
@@ -26,9 +28,8 @@ std::vector<std::vector<InView>> in_view_by_frame(int recording, const Analysis&
 }
 
 Point in_upright_pixels(const GazePoint& gaze, int turn, const Observation& picture) {
-  Point share{gaze.x, gaze.y};
-  for (int turned = 0; turned < turn; turned += 90) share = {1 - share.y, share.x};
-  return {share.x * picture.width, share.y * picture.height};
+  const Box share = turned_box({gaze.x, gaze.y, 0, 0}, 1, 1, turn);
+  return {share.left * picture.width, share.top * picture.height};
 }
 
 bool lies_within(Point point, const Box& box, double margin) {
