@@ -64,7 +64,6 @@ def footage(egotrack, days, tmp_path_factory):
     film(folder / "walk.mp4", SEATS, TURN[:4])
     egotrack("track", "monday", "tuesday", "walk.mp4", "-o", "study", cwd=folder)
     (folder / "card").symlink_to("monday")
-    (folder / "steps.csv").write_text("study,start,steps\nanna,2024-05-06 09:00:00,12\n")
     (folder / "steps.csv").write_text("study,start,steps\nanna,2024-05-07 09:00:00,80\n")
     for wearer in ("anna", "ben"):
         shutil.copytree(folder / "study", folder / wearer)
