@@ -30,7 +30,7 @@ std::vector<int> turns_of(const Recording& recording, std::span<const Moment> mo
     if (video && models.finds_bodies()) bodies.emplace(models);
     return TurnDetectors{faces.get(), bodies ? &*bodies : nullptr};
   };
-  return find_turns({recording, seen, look_into(recording, open_detectors), video ? 4 : 32}, progress);
+  return find_turns({recording, seen, look_into(recording, open_detectors), video ? 2 : 16}, progress);
 }
 
 // Where the camera is being turned, neither way is sure, so a few seconds on each side are searched too.

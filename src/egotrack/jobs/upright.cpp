@@ -110,7 +110,7 @@ class DoubtfulStretches {
 std::optional<int> suspect_turn(const TurnSearch& search, std::span<const int> samples) {
   constexpr double kClearGain = 0.3, kLargeGain = 0.8;
   const int count = samples.size();
-  const int few = 1 + search.effort * count / 200, many = std::max(few, 4 + count / 16);
+  const int few = 1 + search.effort * count / 100, many = std::max(few, 4 + count / 16);
   DoubtfulStretches stretches(search, samples);
   bool partly_upright = !stretches.spans_all();
   for (int tried = 0; !stretches.empty() && tried < (partly_upright ? few : many); ++tried) {
@@ -128,10 +128,10 @@ std::optional<int> suspect_turn(const TurnSearch& search, std::span<const int> s
   return std::nullopt;
 }
 
-// What a frame gains by each turn. The others are tried only if the suspected one half helps.
+// What a frame gains by each turn. The suspected one is tried first, and is mostly the last.
 ByQuarter gains_of(const TurnSearch& search, int frame, int suspect) {
   const Plainness now(search.look(frame, 0)), suspected(search.look(frame, 90 * suspect));
-  const bool settled = now.is_sure() || suspected.is_sure() || suspected.gain_over(now) < 0.1;
+  const bool settled = now.is_sure() || suspected.is_sure();
   ByQuarter gains{};
   for (int quarters = 1; quarters < kQuarters; ++quarters) {
     const Plainness turned = quarters == suspect ? suspected
@@ -169,8 +169,8 @@ std::vector<int> best_course(const Recording& recording, std::span<const int> sa
   const auto price = [&](int from, int to, double pause_s) {
     if (from == to) return 0.0;
     const double change = (from + to) % 2 == 1 ? sideways_price : 0.6;
-    // A camera is most likely put on anew where it paused.
-    return change + (to == 0 ? 0 : stretch_price) - 0.3 * std::min(pause_s / 600, 1.0);
+    // A camera is most likely put on anew where it paused, which a photo or two that it missed is not.
+    return change + (to == 0 ? 0 : stretch_price) - 0.3 * std::clamp((pause_s - 180) / 420, 0.0, 1.0);
   };
 
   ByQuarter worth{0, -stretch_price, -stretch_price, -stretch_price};

@@ -17,7 +17,7 @@ struct TurnSearch {
   const Recording& recording;
   std::span<const Observation> seen;  // Each frame as it is now.
   TurnedLook look;
-  int effort = 1;  // Multiplies the share of frames that are tried. At 1 they add about 1 % to the time of `track`.
+  int effort = 1;  // Multiplies the share of frames that are tried, which at 1 is a hundredth.
 };
 
 // For each frame, the further turn that makes it upright: all 0, unless the camera was worn upside down or on its side.
