@@ -447,7 +447,7 @@ def test_what_is_left_out_does_not_stay_from_an_earlier_run(egotrack, portrait, 
     os.truncate(card / "b.jpg", 2000)
     sheet = tmp_path / egotrack.json("redact", card, "-o", safe, status=1)["sheet"]
     assert names_in(safe) == ["a.jpg"] and sheet.exists()
-    egotrack("track", card, "-o", study)
+    egotrack("track", card, "-o", study, status=1)
     egotrack("exclude", study, card)
     assert "excludes all" in egotrack.refusal("redact", card, "-o", safe, "--study", study)
     assert names_in(safe) == [] and not sheet.exists()
