@@ -14,7 +14,7 @@
 #include "egotrack/media/video_decoder.h"
 
 namespace egotrack {
-namespace {
+inline namespace video_reading {
 
 constexpr int kNear = 16;             // Frames. A step of at most this many continues a run, either way.
 constexpr int kReadersPerThread = 2;  // So that a look elsewhere does not lose a thread its place.
@@ -80,7 +80,7 @@ class Reader {
   int asked_ = -1;
 };
 
-}  // namespace
+}  // namespace video_reading
 
 class VideoSource::Readers {
  public:
