@@ -1,10 +1,11 @@
-#include <algorithm>
 #include <format>
 #include <map>
 #include <memory>
 
 #include "command.h"
+#include "egotrack/core/errors.h"
 #include "egotrack/jobs/export.h"
+#include "egotrack/jobs/typed_words.h"
 
 namespace egotrack::cli {
 
@@ -28,15 +29,13 @@ void add_export(CLI::App& app) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->type_name("NAME,...");
-  const std::map<std::string, double> seconds_in{{"s", 1}, {"sec", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
+  const auto take_epoch = [request](const std::string& text) {
+    request->epoch_s = signed_duration_s(text);
+    if (!request->epoch_s) throw UsageError(std::format("--epoch needs a time such as 15s or 5min. Got '{}'.", text));
+  };
   command
-      .add_option("--epoch", request->epoch_s,
-                  std::format("The tables' epoch, as 15s, 5min or 1h (default: {}s)", kDefaultEpochS))
-      ->transform(CLI::AsNumberWithUnit(seconds_in).description(""))
-      ->transform([](std::string text) {
-        std::ranges::replace(text, ',', '.');
-        return text;
-      })  // It runs first, and CLI11 would read 1,5 as 15.
+      .add_option_function<std::string>(
+          "--epoch", take_epoch, std::format("The tables' epoch, as 15s, 5min or 1h (default: {}s)", kDefaultEpochS))
       ->type_name("TIME");
   command.footer(
       "Examples: egotrack export study --to elan -o coding/\n"

@@ -13,7 +13,7 @@ endforeach()
 set(sources
   core/text_table
   exchange/event_table exchange/interval* exchange/mot exchange/sequence_info exchange/xml
-  jobs/camera_options jobs/exclusion_rules jobs/follow_words
+  jobs/camera_options jobs/exclusion_rules jobs/follow_words jobs/typed_words
   media/*_format media/other_formats media/camera_autographer media/camera_logs media/camera_narrative
   media/camera_sensecam media/exif media/photo_source media/pupil_binary media/pupil_records media/pupil_tables
   media/spelled_time media/take media/video media/whole_photo media/written_time media/zone

@@ -13,6 +13,7 @@ from tests.cards import GRAVITY, every, narrative_paths, sensors, stream
 from tests.conftest import ROOT
 from tests.test_scan import video
 from tests.test_track import photos, rows, tables, work
+from tests.test_video_cameras import withdrawn
 
 
 @pytest.fixture
@@ -152,3 +153,18 @@ def test_a_name_outlasts_a_turn_and_its_undoing(egotrack, chat, chat_study, stud
         for folder, person in [(study, anna), (chat_study, "2")]
     ]
     assert lefts[0] == lefts[1] != []
+
+
+def test_a_part_that_is_withdrawn_before_a_time_lapse_is_tracked_is_never_read(egotrack, tmp_path):
+    lapse, study = video(tmp_path / "lapse.mp4"), tmp_path / "study"
+    egotrack("exclude", study, lapse, "--from", 0.25, "--to", 0.65)
+    [recording] = egotrack.json("track", lapse, "-o", study, "--interval", 30)["recordings"]
+    assert (withdrawn(study), recording["photos_observed"]) == ([3, 4, 5, 6], 6)
+
+
+def test_a_name_and_an_erasure_outlast_a_turn_that_comes_with_a_new_analysis(egotrack, chat, chat_study, study):
+    egotrack("people", study, "name", 2, "Anna")
+    egotrack("people", study, "forget", 1, "--keep-no-face")
+    egotrack("track", "-o", study, "--rotate", 90, "--link", "event")
+    egotrack("track", "-o", study, "--rotate", 0)
+    assert [row["name"] for row in rows(study, "people.csv")] == ["Anna"]

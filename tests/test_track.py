@@ -213,7 +213,8 @@ def test_only_new_photos_are_read_and_removed_ones_go(egotrack, chat, chat_study
 
     extra.unlink()
     shutil.copytree(chat, day, dirs_exist_ok=True)
-    assert work(egotrack.json("track", day, "-o", study)) == {"chat": (3, True)}
+    summary = egotrack.json("track", day, "-o", study)
+    assert work(summary) == {"chat": (3, True)} and "has lost 1 photo" in str(summary["notices"])
     assert tables(study)["events.csv"] == tables(chat_study)["events.csv"]
     boxes = [sorted((row["photo"], row["left"]) for row in rows(each, "sightings.csv")) for each in (study, chat_study)]
     assert boxes[0] == boxes[1]
@@ -231,6 +232,26 @@ def test_another_card_in_the_same_place_is_another_recording(egotrack, day, next
     summary = egotrack.json("track", day, "-o", tmp_path / "study")
     assert work(summary) == {"chat": (0, False), "chat-2": (6, True)}
     assert "both are counted" in summary["notices"][0]
+
+
+@pytest.mark.parametrize("left_over", [0, -1])
+def test_a_card_with_one_old_photo_left_takes_nothing_away(egotrack, day, next_day, tmp_path, left_over):
+    study = tmp_path / "study"
+    egotrack("track", day, "-o", study)
+    for photo in set(photos(day)) - {photos(day)[left_over]}:
+        photo.unlink()
+    shutil.copytree(next_day, day, dirs_exist_ok=True)
+    for _ in range(2):
+        assert [one["photos"] for one in egotrack.json("track", day, "-o", study)["recordings"]] == [8, 6]
+
+
+def test_a_counter_that_starts_again_takes_nothing_away(egotrack, chat, next_day, tmp_path):
+    (card := tmp_path / "card").mkdir()
+    for source in (chat, next_day):
+        for number, photo in enumerate(photos(source)[:5]):
+            shutil.copy(photo, card / f"IMG_{number:04}.jpg")
+        summary = egotrack.json("track", card, "-o", tmp_path / "study")
+    assert work(summary) == {"card": (0, False), "card-2": (5, True)}
 
 
 def test_a_corrected_clock_makes_no_second_recording(egotrack, day, tmp_path):

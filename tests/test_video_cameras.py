@@ -125,6 +125,25 @@ def test_a_study_that_holds_chapters_apart_counts_each_once(egotrack, card, tmp_
     assert [one["photos"] for one in egotrack.json("track", folder, "-o", study)["recordings"]] == [8, 8, 8]
 
 
+def test_an_earlier_chapter_that_comes_later_parts_no_recording(egotrack, card, tmp_path):
+    folder, study = shutil.copytree(card, tmp_path / "card"), tmp_path / "study"
+    (folder / "GX010001.MP4").unlink()
+    egotrack("track", folder, "-o", study)
+    shutil.copy(card / "GX010001.MP4", folder)
+    found = egotrack.json("track", folder, "-o", study)["recordings"]
+    assert [(one["photos"], one["photos_observed"]) for one in found] == [(16, 0), (8, 8)]
+
+
+def test_an_exclusion_stays_with_its_chapter_when_earlier_ones_join_it(egotrack, card, tmp_path):
+    study, copy = tmp_path / "study", shutil.copy(card / "GX020001.MP4", tmp_path)
+    egotrack("track", copy, "-o", study)
+    egotrack("exclude", study, copy, "--to", 0.3)
+    egotrack("exclude", study, "--from", "23:00", "--to", "23:30")
+    egotrack("track", card, "-o", study)
+    egotrack("exclude", study, "--lift", 2)
+    assert withdrawn(study) == [8, 9]
+
+
 def test_render_joins_the_chapters_with_their_sound_and_turn(egotrack, card, tmp_path):
     egotrack("track", card, "-o", tmp_path / "study", "--rotate", 180)
     egotrack("exclude", tmp_path / "study", card / "GX010001.MP4", "--from", 1.4, "--to", 2.3)

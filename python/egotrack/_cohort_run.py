@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from egotrack._cohort_tasks import Tasks, Wearer, attempt
@@ -143,8 +144,11 @@ class CohortRun:
                 outcome.fail(outcome.part_errors[bad["file"]])
             else:
                 outcome.add_bad_file(bad)
-        if outcome.wearer.parts.exists():
-            shutil.rmtree(outcome.wearer.parts)
+        # An unfinished part has work in it for the next run.
+        done = [Path(part["folder"]) for part in outcome.parts if part["folder"] not in outcome.part_errors]
+        for folder in done if outcome.part_errors else [outcome.wearer.parts]:
+            if folder.exists():
+                shutil.rmtree(folder)
 
     def _submit(self, name: str, task: Callable[..., Summary], *arguments: object) -> Any:
         key = f"{name}-{uuid.uuid4().hex}"

@@ -5,25 +5,37 @@
 
 #include "egotrack/core/video_parts.h"
 #include "egotrack/jobs/exclusion_rules.h"
+#include "egotrack/jobs/footage.h"
 
 namespace egotrack {
 namespace {
 
 constexpr double kNoVideoIsLongerS = 1e12;  // An end past this was left open.
 
-// Where each frame is afterwards, or -1. A photo is known by its name and size, and a video's frame by its number.
+// Where each frame is afterwards, or -1. A photo is known by its name and size. A video's file may be renamed or
+// completed, so either will do for it, and so will being the only one.
 std::vector<int> numbers_after(const Footage& before, const Footage& after) {
   const bool photos = before.recording.medium == Medium::photos;
-  const auto key = [&](const Footage& footage, int frame) {
-    return photos ? std::pair(footage.recording.frames[frame].file, footage.stamps[frame].bytes)
-                  : std::pair(std::string(), std::int64_t{frame});
+  const std::vector<FilePart> old_parts = parts_of(before.recording), parts = parts_of(after.recording);
+  std::map<std::string_view, const FilePart*> by_name;
+  std::map<std::int64_t, const FilePart*> by_size;
+  for (const FilePart& part : parts) {
+    by_name.emplace(part.file, &part);
+    by_size.emplace(after.stamps[part.frames.begin].bytes, &part);
+  }
+  const auto successor = [&](const FilePart& old) -> const FilePart* {
+    const std::int64_t bytes = before.stamps[old.frames.begin].bytes;
+    if (const auto named = by_name.find(old.file); named != by_name.end())
+      return !photos || after.stamps[named->second->frames.begin].bytes == bytes ? named->second : nullptr;
+    if (photos) return nullptr;
+    if (old_parts.size() == 1 && parts.size() == 1) return &parts.front();
+    return by_size.contains(bytes) ? by_size.at(bytes) : nullptr;
   };
-  std::map<std::pair<std::string, std::int64_t>, int> by_key;
-  for (int frame = 0; frame < std::ssize(after.stamps); ++frame) by_key.emplace(key(after, frame), frame);
   std::vector<int> numbers;
-  for (int frame = 0; frame < std::ssize(before.stamps); ++frame) {
-    const auto found = by_key.find(key(before, frame));
-    numbers.push_back(found == by_key.end() ? -1 : found->second);
+  for (const FilePart& old : old_parts) {
+    const FilePart* now = successor(old);
+    for (int place = 0; place < old.frames.size(); ++place)
+      numbers.push_back(now && place < now->frames.size() ? now->frames.begin + place : -1);
   }
   return numbers;
 }
@@ -47,12 +59,8 @@ void add_file_rules(const Footage& footage, const std::vector<int>& frames, int 
   }
 }
 
-}  // namespace
-
-void keep_exclusions(Study& study, RecordingId id, const Footage& retimed) {
+void carry_rules(Study& study, const Footage& before, const Footage& retimed) {
   const std::vector<Exclusion> rules = exclusions_of(study);
-  if (rules.empty()) return;
-  const Footage before = study.footage(id);
   if (before.recording.frames == retimed.recording.frames) return;
 
   const std::vector<int> numbers = numbers_after(before, retimed);
@@ -77,6 +85,25 @@ void keep_exclusions(Study& study, RecordingId id, const Footage& retimed) {
     if (!fits) add_file_rules(retimed, was, rule.order, kept);
   }
   replace_exclusions(study, kept);
+}
+
+// `exclude` counts within a video that the study lacks as a player does. No range on the clock has met it yet.
+Footage as_it_plays(const Footage& video) {
+  Footage played{.source = video.source, .recording = {.folder = video.recording.folder, .medium = Medium::video}};
+  played.recording.frames = read_card(video.source).videos.at(0).read().recording.frames;
+  for (Frame& frame : played.recording.frames) frame.time_source = TimeSource::elapsed;
+  played.stamps = stamps_of(played.recording);
+  return played;
+}
+
+}  // namespace
+
+void keep_exclusions(Study& study, std::optional<RecordingId> id, const Footage& retimed) {
+  if (exclusions_of(study).empty()) return;
+  if (id) return carry_rules(study, study.footage(*id), retimed);
+  const Recording& recording = retimed.recording;
+  if (recording.medium == Medium::time_lapse && recording.given.interval_s && recording.timed())
+    carry_rules(study, as_it_plays(retimed), retimed);
 }
 
 }  // namespace egotrack

@@ -13,6 +13,7 @@
 #include "egotrack/jobs/intake.h"
 #include "egotrack/jobs/study_models.h"
 #include "egotrack/jobs/track_inputs.h"
+#include "egotrack/jobs/upright_footage.h"
 #include "egotrack/media/video.h"
 #include "egotrack/models/model_store.h"
 #include "egotrack/motion/camera_motion.h"
@@ -28,7 +29,6 @@ void check(const FollowRequest& request) {
   if (request.box.has_value() == !request.like.empty()) {
     throw UsageError("Say whom to follow, either with --box LEFT,TOP,WIDTH,HEIGHT or with --like PHOTO.");
   }
-  if (request.study.empty()) throw UsageError("The study needs a folder. Name one with -o.");
   if (fs::exists(request.video) && !is_video(request.video)) {
     throw UsageError(std::format("{0} is not a video. To find everyone in photos: egotrack track {0} -o {1}",
                                  request.video.string(), request.study.string()));
@@ -105,12 +105,7 @@ class FollowRun {
     }
 
     admit(models);
-    if (follows) {
-      save_target(*study_, id(), target);
-      if (has_targets_only(*study_, id())) {
-        study_->save_observations(id(), frames.observed(targets_of(*study_, id()), progress_));
-      }
-    }
+    if (follows) save(target, frames);
     if (!request_.trace.empty()) write_follow_trace(request_.trace, recording, followed);
     return {.recording = study_->footage(id()).recording.name,
             .learner = learner,
@@ -142,6 +137,7 @@ class FollowRun {
     }
     FoundFootage& found = intake.recordings.at(0);
     input_ = {.footage = std::move(found.footage), .id = found.id};
+    if (input_.id) restore_found_turns(*study_, *input_.id, input_.footage);
   }
 
   cv::Size full_size_at(const FrameSource& video, int frame) const {
@@ -172,6 +168,12 @@ class FollowRun {
     const bool is_new = !input().id;
     save_input(*study_, input_);
     if (is_new) set_targets_only(*study_, id(), true);
+  }
+
+  void save(const FollowedTarget& target, const Glances& frames) {
+    save_target(*study_, id(), target);
+    if (has_targets_only(*study_, id()))
+      study_->save_observations(id(), frames.observed(targets_of(*study_, id()), progress_));
   }
 
   const FollowRequest& request_;

@@ -104,6 +104,24 @@ std::vector<FileStamp> stamps_of(const Recording& recording) {
   return stamps;
 }
 
+std::vector<std::pair<std::string_view, int>> places_in_files(const Recording& recording) {
+  std::vector<std::pair<std::string_view, int>> places;
+  places.reserve(recording.frames.size());
+  for (const FilePart& part : parts_of(recording)) {
+    for (int frame = part.frames.begin; frame < part.frames.end; ++frame)
+      places.emplace_back(recording.frames[frame].file, frame - part.frames.begin);
+  }
+  return places;
+}
+
+void refuse_inside_inputs(const fs::path& output, std::span<const fs::path> inputs) {
+  for (const fs::path& input : inputs) {
+    if (input.empty() || output.empty() || !lies_in(resolved(output), resolved(input))) continue;
+    throw UsageError(std::format("{} is inside the input {}, which is never written to. Choose a place outside it.",
+                                 output.string(), input.string()));
+  }
+}
+
 bool is_gone(const Footage& footage) {
   const Recording& recording = footage.recording;
   const std::int64_t bytes = FileStamp::of(recording.folder / recording.frames.front().file).bytes;

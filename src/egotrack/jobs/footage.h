@@ -16,6 +16,9 @@ std::filesystem::path resolved(const std::filesystem::path& path);
 
 bool lies_in(const std::filesystem::path& inner, const std::filesystem::path& outer);
 
+// Throws UsageError.
+void refuse_inside_inputs(const std::filesystem::path& output, std::span<const std::filesystem::path> inputs);
+
 // A video that cannot be read is one frame without a time, which is found damaged like a photo, so that it ends no
 // batch and the report lists it.
 struct ReadVideo {
@@ -53,6 +56,9 @@ std::vector<KnownFootage> known_footage(const Study& study);
 
 // One for each frame, as the disk has them now.
 std::vector<FileStamp> stamps_of(const Recording& recording);
+
+// Each frame's file, and its place among that file's frames. It refers to the recording.
+std::vector<std::pair<std::string_view, int>> places_in_files(const Recording& recording);
 
 // Whether its first file is no longer where it was: it has moved, its drive is unplugged, or another card is there.
 bool is_gone(const Footage& footage);

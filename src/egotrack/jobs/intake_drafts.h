@@ -2,7 +2,7 @@
 
 #include "egotrack/jobs/intake.h"
 
-// The two halves of take_in().
+// The steps of take_in().
 
 namespace egotrack {
 
@@ -24,5 +24,11 @@ Drafts draft_photos(std::span<const Source> sources, const CameraOptions& option
                     NewFiles new_files);
 Drafts draft_videos(std::span<const Source> sources, const CameraOptions& options, std::span<const KnownFootage> known,
                     NewFiles new_files);
+
+std::vector<FoundFootage> on_one_clock(std::vector<Draft> drafts, const CameraOptions& options,
+                                       std::span<const KnownFootage> known);
+
+// Of copies, of zones that were assumed, and of options that were not used.
+void add_intake_notices(const CameraOptions& options, Intake& intake);
 
 }  // namespace egotrack

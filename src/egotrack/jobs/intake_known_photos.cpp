@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 #include <unordered_map>
 
 #include "egotrack/jobs/intake_photo.h"
@@ -23,6 +24,18 @@ bool is_still_there(const PhotoFacts& known, const PhotoFacts& now) {
 bool is_renamed_or_moved(const PhotoFacts& known, const PhotoFacts& now) {
   return known.stamp.bytes == now.stamp.bytes &&
          same_moment(known, now).value_or(known.name() == now.name() || known.stamp == now.stamp);
+}
+
+// A tool that corrects times changes every file by the same few bytes.
+bool differ_in_tags_alone(const Footage& known, const Matches& matches) {
+  constexpr std::int64_t kLongestTags = 16'000, kSlack = 64;
+  std::vector<std::int64_t> growth;
+  for (int frame = 0; frame < std::ssize(matches); ++frame)
+    growth.push_back(matches[frame]->stamp.bytes - known.stamps[frame].bytes);
+  std::ranges::sort(growth);
+  const std::int64_t usual = growth[growth.size() / 2];
+  const auto is_usual = [&](std::int64_t bytes) { return std::abs(bytes - usual) <= kSlack; };
+  return std::abs(usual) <= kLongestTags && 2 * std::ranges::count_if(growth, is_usual) > std::ssize(growth);
 }
 
 class PhotoRecogniser {
@@ -50,13 +63,13 @@ class PhotoRecogniser {
     }
   }
 
-  // All the same names at other times mean that the camera's clock has been corrected.
+  // All the same names and pictures at other times mean that the camera's clock has been corrected.
   void by_names_alone() {
     std::map<const Source*, std::vector<std::pair<const KnownFootage*, Matches>>> whole;
     std::set<const IntakePhoto*> named;
     for (const KnownFootage* known : known_) {
       Matches matches = at_their_paths(*known);
-      if (std::ranges::count(matches, nullptr) > 0) continue;
+      if (std::ranges::count(matches, nullptr) > 0 || !differ_in_tags_alone(known->footage, matches)) continue;
       named.insert(matches.begin(), matches.end());
       const Source* source = matches.front()->source;
       whole[source].emplace_back(known, std::move(matches));
@@ -66,7 +79,9 @@ class PhotoRecogniser {
     }
     for (const auto& [source, recordings] : whole) {
       for (const auto& [known, matches] : recordings) {
-        if (std::ranges::none_of(matches, &IntakePhoto::owner)) claim(*known, matches);
+        if (std::ranges::any_of(matches, &IntakePhoto::owner)) continue;
+        claim(*known, matches);
+        retimed_.insert(known);
       }
     }
   }
@@ -88,6 +103,27 @@ class PhotoRecogniser {
         if (2 * std::ranges::count(moved, nullptr) >= std::ssize(moved)) continue;
         claim(*known, moved);
         break;
+      }
+    }
+  }
+
+  // Where most of a recording has given way to other photos, its card was used again. It stays whole in the study.
+  void spare_overwritten() {
+    for (const KnownFootage* known : known_) {
+      const Matches& found = found_.at(known);
+      int claimed = 0, left = 0;
+      for (int frame = 0; frame < std::ssize(found); ++frame) {
+        claimed += found[frame] != nullptr;
+        left += found[frame] && is_still_there(photo_facts(known->footage, frame), *found[frame]);
+      }
+      if (claimed == 0 || 2 * left >= std::ssize(found) || retimed_.contains(known)) continue;
+      const std::string folder = known->footage.recording.folder / "";
+      const auto has_come = [&](const IntakePhoto& photo) {
+        return photo.owner != known && photo.path.starts_with(folder);
+      };
+      if (claimed == left && std::ranges::none_of(photos_, has_come)) continue;
+      for (IntakePhoto* photo : found) {
+        if (photo) std::tie(photo->owner, photo->frame) = std::pair(nullptr, -1);
       }
     }
   }
@@ -140,6 +176,7 @@ class PhotoRecogniser {
   std::vector<const KnownFootage*> known_;
   std::unordered_map<std::string_view, IntakePhoto*> by_path_;
   std::map<const KnownFootage*, Matches> found_;
+  std::set<const KnownFootage*> retimed_;
 };
 
 }  // namespace
@@ -156,6 +193,7 @@ void recognise_photos(std::span<IntakePhoto> photos, std::span<const KnownFootag
   recogniser.by_place();
   recogniser.by_names_alone();
   recogniser.by_likeness(may_move);
+  recogniser.spare_overwritten();
 }
 
 }  // namespace egotrack

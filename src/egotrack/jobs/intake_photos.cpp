@@ -10,6 +10,7 @@
 #include "egotrack/jobs/intake_drafts.h"
 #include "egotrack/jobs/intake_photo.h"
 #include "egotrack/media/photo_stream.h"
+#include "egotrack/output/wording.h"
 
 namespace egotrack {
 namespace {
@@ -150,6 +151,12 @@ class PhotoDrafter {
     draft.given = with_options(known ? known->footage.recording.given : CameraSettings{}, options_);
     draft.take = take_of(source_.card, photos, draft.given);
     draft.footage.source = known && names_recording(source_, known->footage) ? known->footage.source : source_.path;
+
+    const auto is_known = [&](const CardFile* photo) { return photos_.at(photo)->frame >= 0; };
+    if (const int gone = known ? std::ssize(known->footage.stamps) - std::ranges::count_if(photos, is_known) : 0) {
+      draft.take.notices.push_back(std::format("{} has lost {} from its folder, and so has the study.",
+                                               known->footage.recording.name, counted(gone, "photo")));
+    }
 
     std::unordered_map<std::string_view, FileStamp> stamps;
     for (const CardFile* photo : photos) stamps[photo->path] = source_.stamp_of(*photo);

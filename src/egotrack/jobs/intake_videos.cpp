@@ -102,16 +102,15 @@ class VideoDrafter {
     }
   }
 
-  // Chapters that a study has as recordings of their own stay so.
-  void add(const Source& source, const CardVideo& video, const ReadVideo& read) {
-    const auto is_known = [&](const std::string& file) {
-      return known_sources_.contains(read.take.recording.folder / fs::path(file).filename());
-    };
-    if (std::none_of(video.files.begin() + 1, video.files.end(), is_known)) return add(source, read);
-    for (const std::string& file : video.files) {
-      const auto read_alone = [&] { return read_video(source.card.folder / file); };
-      add(source, read_or_note_damage(source.card, {{file}, read_alone}));
+  // Where a recording of the study begins at a later chapter, it stays one of its own.
+  void add(const Source& source, const ReadVideo& read) {
+    const Recording& recording = read.take.recording;
+    std::vector<int> starts;
+    for (const auto& [file, frames] : parts_of(recording)) {
+      if (starts.empty() || known_sources_.contains(recording.folder / file)) starts.push_back(frames.begin);
     }
+    starts.push_back(recording.frames.size());
+    for (std::size_t run = 1; run < starts.size(); ++run) add(source, read, {starts[run - 1], starts[run]});
   }
 
   void recognise_in_place() {
@@ -171,12 +170,17 @@ class VideoDrafter {
   };
 
   // A video may be named, and lie in a folder that is.
-  void add(const Source& source, const ReadVideo& read) {
+  void add(const Source& source, const ReadVideo& read, FrameRange own) {
     const Recording& recording = read.take.recording;
-    const fs::path file = recording.folder / recording.frames.front().file;
+    const fs::path file = recording.folder / recording.frames[own.begin].file;
     if (!seen_.insert(file).second) return;
     Draft draft{.from = &source, .take = read.take, .footage = {.source = file, .stamps = read.stamps}};
-    VideoParts parts = video_parts_of(recording, draft.footage.stamps);
+    std::set<std::string> others;
+    for (const FilePart& part : parts_of(recording)) {
+      if (part.frames.begin < own.begin || part.frames.begin >= own.end) others.insert(part.file);
+    }
+    if (!others.empty()) leave_out(others, draft);
+    VideoParts parts = video_parts_of(draft.take.recording, draft.footage.stamps);
     videos_.push_back({std::move(draft), std::move(parts)});
   }
 
@@ -203,7 +207,7 @@ Drafts draft_videos(std::span<const Source> sources, const CameraOptions& option
   if (std::ranges::all_of(sources, [](const Source& source) { return source.videos.empty(); })) return {};
   VideoDrafter drafter(known);
   for (const Source& source : sources) {
-    for (std::size_t i = 0; i < source.videos.size(); ++i) drafter.add(source, source.card.videos[i], source.videos[i]);
+    for (const ReadVideo& video : source.videos) drafter.add(source, video);
   }
   drafter.recognise_in_place();
   if (new_files == NewFiles::taken) drafter.recognise_moved_and_copied();

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <format>
-#include <set>
+#include <map>
 
 #include "egotrack/core/errors.h"
 #include "egotrack/jobs/erase.h"
@@ -99,7 +99,7 @@ void check_offer(const Offer& offer, const Study& study) {
 }
 
 // Returns the recordings that the study lacked. What it has finished stays as it is.
-std::set<RecordingId> take_offers(std::vector<Offer>& offers, Study& study, const Progress& progress) {
+std::map<RecordingId, WorkDone> take_offers(std::vector<Offer>& offers, Study& study, const Progress& progress) {
   const std::vector<RecordingId> finished = study.tracked_recordings();
   std::erase_if(offers, [&](const Offer& offer) { return std::ranges::count(finished, offer.in_study) > 0; });
   for (Offer& offer : offers) {
@@ -107,7 +107,7 @@ std::set<RecordingId> take_offers(std::vector<Offer>& offers, Study& study, cons
     if (!offer.in_study) offer.in_study = study.add_footage(offer.footage);
   }
   apply_exclusions(study);
-  std::set<RecordingId> taken;
+  std::map<RecordingId, WorkDone> taken;
   bool erased = false;
   for (std::size_t done = 0; const Offer& offer : offers) {
     progress("Merging", done++, offers.size());
@@ -116,34 +116,16 @@ std::set<RecordingId> take_offers(std::vector<Offer>& offers, Study& study, cons
     copy_recording(Study::open_to_read(offer.part), offer.in_part, study, id);
     erased = erased || withdrawn_frames(study, id) != withdrawn;
     withdraw_frames(study, id, withdrawn);
-    taken.insert(id);
+    taken[id] = {static_cast<int>(offer.footage.stamps.size()), true};
   }
   progress("Merging", offers.size(), offers.size());
   if (erased) compact(study);
   return taken;
 }
 
-TrackSummary write_merged_outputs(const Study& study, const fs::path& folder, const std::set<RecordingId>& taken,
-                                  const std::vector<FailedFile>& unfinished) {
-  TrackSummary summary = write_study_outputs(study, folder);
-  summary.failures.failed = unfinished;
-  summary.damaged.insert(summary.damaged.begin(), unfinished.begin(), unfinished.end());
-  for (auto recording = summary.recordings.begin(); const RecordingId id : study.tracked_recordings()) {
-    recording->tracked = taken.contains(id);
-    if (recording->tracked) {
-      recording->photos_observed = recording->photos;
-      summary.failures.add(recording->failures);
-    }
-    ++recording;
-  }
-  refuse_if_nothing_was_read(summary);
-  return summary;
-}
-
 }  // namespace
 
 TrackSummary merge(const MergeRequest& request, const Progress& progress) try {
-  if (request.study.empty()) throw UsageError("The study needs a folder. Name one with -o.");
   Study::check_place(request.study);
   std::vector<FailedFile> unfinished;
   std::vector<Offer> offers = offers_of(request, unfinished);
@@ -159,9 +141,9 @@ TrackSummary merge(const MergeRequest& request, const Progress& progress) try {
   }
   recognise_offers(offers, study);
   for (const Offer& offer : offers) check_offer(offer, study);
-  const std::set<RecordingId> taken = take_offers(offers, study, progress);
+  const auto taken = take_offers(offers, study, progress);
   link_study(study);
-  return write_merged_outputs(study, request.study, taken, unfinished);
+  return conclude_run(study, request.study, taken, unfinished);
 } catch (...) {
   Study::rethrow_explained(request.study);
 }

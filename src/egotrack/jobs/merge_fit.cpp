@@ -26,8 +26,11 @@ std::optional<std::string> other_orders(const Study& part, RecordingId in_part, 
   if (theirs.recording.given != ours.recording.given || theirs.detections != ours.detections) {
     return std::format("was given another clock, turn or file of detections for {}", ours.recording.name);
   }
-  const auto same_target = [](const FollowedTarget& a, const FollowedTarget& b) {
-    return a.method == b.method && a.start.frame == b.start.frame && a.start.box() == b.start.box();
+  // A part that found a turn has turned its boxes too.
+  const auto same_target = [&](const FollowedTarget& a, const FollowedTarget& b) {
+    if (a.method != b.method || a.start.frame != b.start.frame) return false;
+    return a.start.box() == b.start.box() ||
+           theirs.recording.frames.at(a.start.frame).turn != ours.recording.frames.at(b.start.frame).turn;
   };
   if (has_targets_only(part, in_part) != has_targets_only(study, in_study) ||
       !std::ranges::equal(targets_of(part, in_part), targets_of(study, in_study), same_target)) {

@@ -21,11 +21,7 @@ namespace fs = std::filesystem;
 void check_parts_place(const TrackOptions& options, const fs::path& folder) {
   if (folder.empty()) throw UsageError("--parts needs the name of a folder.");
   if (!options.trace.empty()) throw UsageError("--parts tracks nothing, so there is nothing to --trace.");
-  for (const fs::path& input : options.inputs) {
-    if (input.empty() || !lies_in(resolved(folder), resolved(input))) continue;
-    throw UsageError(std::format("{} is inside the input {}, which is never written to. Choose a place outside it.",
-                                 folder.string(), input.string()));
-  }
+  refuse_inside_inputs(folder, options.inputs);
 }
 
 // Whether an earlier run's part can be carried on.

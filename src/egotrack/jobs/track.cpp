@@ -46,7 +46,7 @@ void observe_what_is_new(TrackRun& run) {
     // Without stored vectors, whatever is to be tracked must be observed whole.
     std::vector<int> frames = run.study.frames_to_observe(id, run.holds_vectors() ? run.needs_tracking(input) : embeds);
     if (frames.empty()) continue;
-    run.frames_observed[id] = std::max<int>(run.frames_observed[id], frames.size());
+    run.work[id].frames_observed = std::max<int>(run.work[id].frames_observed, frames.size());
     work.push_back({&input, std::move(frames)});
   }
   if (!work.empty()) observe_work(run, work);
@@ -66,9 +66,9 @@ void observe_pass(TrackRun& run) {
 
 void track_pass(TrackRun& run) {
   for (const Input& input : run.inputs) {
-    if (!run.needs_tracking(input) || run.tracked.contains(*input.id)) continue;
+    if (!run.needs_tracking(input) || run.work[*input.id].tracked) continue;
     track_recording(run, *input.id);
-    run.tracked.insert(*input.id);
+    run.work[*input.id].tracked = true;
   }
 }
 
@@ -82,23 +82,21 @@ void complete(void (*pass)(TrackRun&), TrackRun& run) {
   }
 }
 
-TrackSummary with_work_of(TrackRun& run, TrackSummary summary) {
-  summary.failures.failed = run.left_out;
-  summary.damaged.insert(summary.damaged.begin(), run.left_out.begin(), run.left_out.end());
-  for (auto recording = summary.recordings.begin(); const RecordingId id : run.study.tracked_recordings()) {
-    recording->photos_observed = run.frames_observed[id];
-    if (id == run.options.only || std::ranges::count(run.inputs, id, &Input::id) > 0)
-      summary.failures.add(recording->failures);
-    recording++->tracked = run.tracked.contains(id);
-  }
-  summary.notices.insert(summary.notices.end(), run.notices.begin(), run.notices.end());
-  return summary;
-}
-
 }  // namespace
 
-void refuse_if_nothing_was_read(const TrackSummary& summary) {
-  if (!std::ranges::all_of(summary.recordings, &RecordingSummary::all_damaged)) return;
+TrackSummary conclude_run(const Study& study, const std::filesystem::path& folder,
+                          const std::map<RecordingId, WorkDone>& work, const std::vector<FailedFile>& left_out) {
+  TrackSummary summary = write_study_outputs(study, folder);
+  summary.failures.failed = left_out;
+  summary.damaged.insert(summary.damaged.begin(), left_out.begin(), left_out.end());
+  for (auto next = summary.recordings.begin(); const RecordingId id : study.tracked_recordings()) {
+    RecordingSummary& recording = *next++;
+    if (!work.contains(id)) continue;
+    recording.photos_observed = work.at(id).frames_observed;
+    recording.tracked = work.at(id).tracked;
+    summary.failures.add(recording.failures);
+  }
+  if (!std::ranges::all_of(summary.recordings, &RecordingSummary::all_damaged)) return summary;
   if (summary.damaged.empty())
     throw Error("The study has no finished recording. Name a video or a folder of photos to track.");
   throw Error(std::format("Nothing could be read. {}: {}", summary.damaged[0].file, summary.damaged[0].cause));
@@ -118,8 +116,8 @@ TrackSummary track(const TrackOptions& options, const Progress& progress) try {
   complete(track_pass, run);    // Observations to events and tracks.
   update_gaze(run.study);
   link_study(run.study);  // Tracks to persons.
-  TrackSummary summary = with_work_of(run, write_study_outputs(run.study, options.study));
-  refuse_if_nothing_was_read(summary);
+  TrackSummary summary = conclude_run(run.study, options.study, run.work, run.left_out);
+  summary.notices.insert(summary.notices.end(), run.notices.begin(), run.notices.end());
   return summary;
 } catch (...) {
   Study::rethrow_explained(options.study);

@@ -61,13 +61,7 @@ std::vector<Source> scan_inputs(const TrackOptions& options, std::vector<FailedF
     throw UsageError("--detections holds the faces of one recording. Give exactly one folder with it.");
   }
   with_options({}, options.camera);
-  for (const fs::path& folder : options.inputs) {
-    for (const fs::path& output : {options.study, options.trace}) {
-      if (folder.empty() || output.empty() || !lies_in(resolved(output), resolved(folder))) continue;
-      throw UsageError(std::format("{} is inside the input {}, which is never written to. Choose a place outside it.",
-                                   output.string(), folder.string()));
-    }
-  }
+  for (const fs::path& output : {options.study, options.trace}) refuse_inside_inputs(output, options.inputs);
   std::vector<Source> sources = read_sources(options.inputs, unreadable);
   const bool may_be_refused = sources.size() > 1 || !options.detections.empty();
   if (may_be_refused && !Study::exists(options.study))
@@ -102,9 +96,9 @@ void add_study_inputs(std::vector<Input>& inputs, const Study& study, bool all, 
 }
 
 void save_input(Study& study, Input& input) {
+  if (input.id) restore_found_turns(study, *input.id, input.footage);
+  keep_exclusions(study, input.id, input.footage);
   if (input.id) {
-    restore_found_turns(study, *input.id, input.footage);
-    keep_exclusions(study, *input.id, input.footage);
     study.update_footage(*input.id, input.footage);
   } else {
     input.id = study.add_footage(input.footage);

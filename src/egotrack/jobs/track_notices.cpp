@@ -33,8 +33,8 @@ void note_sources(const Study& study, std::span<const KnownFootage> known, Notic
                                     first->second, name));
     }
     if (!std::ranges::binary_search(tracked, id)) {
-      notices.push_back(std::format("{} is left out: it is unfinished, and its footage is no longer at {}.", name,
-                                    footage.source.string()));
+      const std::string why = is_gone(footage) ? ", and its footage is no longer at " + footage.source.string() : "";
+      notices.push_back(std::format("{} is left out: it is unfinished{}.", name, why));
       continue;
     }
     if (!footage.detections.empty()) {

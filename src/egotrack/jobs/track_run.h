@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "egotrack/jobs/track.h"
 #include "egotrack/jobs/track_inputs.h"
 #include "egotrack/jobs/track_networks.h"
+#include "egotrack/jobs/track_steps.h"
 
 namespace egotrack {
 
@@ -22,8 +22,7 @@ struct TrackRun {
   std::vector<std::string> notices;
 
   std::map<RecordingId, std::map<int, Observation>> held;  // With the vectors that the study does not keep.
-  std::map<RecordingId, int> frames_observed;
-  std::set<RecordingId> tracked;
+  std::map<RecordingId, WorkDone> work;
 
   bool holds_vectors() const { return settings.link == LinkScope::event; }
   bool needs_tracking(const Input& input) const {

@@ -25,7 +25,6 @@ struct Novelty {
 
 void check_track_options(const TrackOptions& options) {
   changed({}, options.settings);
-  if (options.study.empty()) throw UsageError("The study needs a folder. Name one with -o.");
   Study::check_place(options.study);
   if (options.inputs.empty() && !Study::exists(options.study)) {
     throw UsageError(
@@ -99,6 +98,8 @@ TrackRun start_run(const TrackOptions& options, const Progress& progress) {
   const std::size_t named = choose_inputs(run, sources, novelty);
   try_means(run, novelty);
   record_request(run, named, novelty);
+  for (const Input& input : run.inputs) run.work[*input.id] = {};
+  if (options.only) run.work[*options.only] = {};
   return run;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,14 @@ struct Admission {
 // Records the inputs, models and settings in the study, and leaves all the work to be done.
 Admission admit(const TrackOptions& options, const Progress& progress);
 
-// "0 companions" would be read as a finding.
-void refuse_if_nothing_was_read(const TrackSummary& summary);
+// What a run did to a recording that it had to do with.
+struct WorkDone {
+  int frames_observed = 0;
+  bool tracked = false;
+};
+
+// Writes the tables and the report. Throws Error if nothing could be read, as "0 companions" would pass for a finding.
+TrackSummary conclude_run(const Study& study, const std::filesystem::path& folder,
+                          const std::map<RecordingId, WorkDone>& work, const std::vector<FailedFile>& left_out);
 
 }  // namespace egotrack

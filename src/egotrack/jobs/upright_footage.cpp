@@ -4,25 +4,11 @@
 #include <format>
 #include <map>
 
-#include "egotrack/core/video_parts.h"
+#include "egotrack/jobs/footage.h"
 #include "egotrack/output/wording.h"
 #include "egotrack/study/study_found_turns.h"
 
 namespace egotrack {
-namespace {
-
-// Each frame's file, and its place among that file's frames.
-std::vector<std::pair<std::string_view, int>> places_in_files(const Recording& recording) {
-  std::vector<std::pair<std::string_view, int>> places;
-  places.reserve(recording.frames.size());
-  for (const FilePart& part : parts_of(recording)) {
-    for (int frame = part.frames.begin; frame < part.frames.end; ++frame)
-      places.emplace_back(recording.frames[frame].file, frame - part.frames.begin);
-  }
-  return places;
-}
-
-}  // namespace
 
 bool turn_upright(Study& study, RecordingId id, Footage& footage, std::function<TurnDetectors()> open_detectors,
                   const Progress& progress) {

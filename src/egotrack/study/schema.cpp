@@ -243,6 +243,14 @@ CREATE TABLE codes (frame INTEGER PRIMARY KEY REFERENCES frames ON DELETE CASCAD
 constexpr const char* kFormat3 = R"sql(
 ALTER TABLE frames ADD turn INTEGER NOT NULL DEFAULT 0 /* Degrees clockwise, after any that its file states. */;
 ALTER TABLE frames ADD found_turn INTEGER /* If it equals the turn, that was found from the pictures. */;
+ALTER TABLE frames ADD unturned_width INTEGER /* Boxes outlast an observation, and need its size to be turned. */;
+ALTER TABLE frames ADD unturned_height INTEGER;
+UPDATE frames SET (unturned_width, unturned_height) =
+  (SELECT width, height FROM observations WHERE frame = id AND width > 0);
+CREATE TRIGGER keep_size AFTER INSERT ON observations WHEN new.width > 0 BEGIN
+  UPDATE frames SET unturned_width = iif(turn % 180, new.height, new.width),
+                    unturned_height = iif(turn % 180, new.width, new.height) WHERE id = new.frame;
+END;
 ALTER TABLE recordings ADD camera TEXT NOT NULL DEFAULT '';
 ALTER TABLE recordings ADD utc_offset_s REAL;
 ALTER TABLE recordings ADD given_zone TEXT NOT NULL DEFAULT '';

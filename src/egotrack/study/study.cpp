@@ -80,6 +80,7 @@ bool Study::exists(const fs::path& folder) {
 }
 
 void Study::check_place(const fs::path& folder) {
+  if (folder.empty()) throw UsageError("The study needs a folder. Name one.");
   // In this order, because another command may be making the study just now.
   const bool free = !exists(folder) && (!fs::exists(folder) || (fs::is_directory(folder) && fs::is_empty(folder)));
   if (free || exists(folder)) return;

@@ -205,7 +205,7 @@ void strip_database(Study& study) {
   database.exec(R"sql(
     DELETE FROM recordings WHERE NOT tracked;
     UPDATE recordings SET name = '/' || id, source = NULL, folder = NULL, detections_path = NULL;
-    UPDATE recordings SET name = 'recording-' || id, gaze_stamp = '', gaze_notice = '';
+    UPDATE recordings SET name = 'recording-' || id, gaze_stamp = '', gaze_notice = '', given_zone = '';
     UPDATE frames SET file = NULL, file_modified_ns = NULL;
     UPDATE observations SET scene = NULL, damage = iif(damage != '', 'the file was damaged', NULL);
     UPDATE faces SET embedding = NULL, attire = NULL, jpeg = NULL;

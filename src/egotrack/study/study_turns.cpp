@@ -22,11 +22,12 @@ constexpr std::array<std::pair<const char*, const char*>, 7> kLastingBoxes{{{"an
 
 void turn_lasting_boxes(SQLite::Database& database, const std::map<std::int64_t, int>& turns_by_frame_id) {
   if (turns_by_frame_id.empty()) return;
-  // Most frames of a video that was only followed have no observation, and all are of one size.
+  // Most frames of a video that was only followed were never observed, and all are of one size.
   Sql size(database,
-           "SELECT width, height FROM observations WHERE width > 0 AND frame = ?1 UNION ALL "
-           "SELECT width, height FROM observations JOIN frames ON frame = id WHERE width > 0 AND "
+           "SELECT unturned_width, unturned_height FROM frames WHERE id = ?1 AND unturned_width UNION ALL "
+           "SELECT unturned_width, unturned_height FROM frames WHERE unturned_width AND "
            "(recording, file) = (SELECT recording, file FROM frames WHERE id = ?1) LIMIT 1");
+  Sql is_sideways(database, "SELECT turn % 180 != 0 FROM frames WHERE id = ?");
   for (const auto& [table, box] : kLastingBoxes) {
     const std::string columns = std::format("{0}x, {0}y, {0}width, {0}height", box);
     std::vector<std::pair<std::int64_t, Box>> turned;
@@ -34,7 +35,8 @@ void turn_lasting_boxes(SQLite::Database& database, const std::map<std::int64_t,
     while (rows.next_row()) {
       const auto turn = turns_by_frame_id.find(rows.read<std::int64_t>());
       if (turn == turns_by_frame_id.end() || !size.with(turn->first).next_row()) continue;
-      const auto width = size.read<double>(), height = size.read<double>();
+      auto width = size.read<double>(), height = size.read<double>();
+      if (is_sideways.with(turn->first).value<bool>()) std::swap(width, height);
       const auto row = rows.read<std::int64_t>();
       turned.emplace_back(row, turned_box(rows.read<Box>(), width, height, turn->second));
     }
