@@ -4,11 +4,22 @@
 #include <format>
 
 #include "egotrack/core/errors.h"
-#include "egotrack/follow/meem.h"
-#include "egotrack/follow/neural.h"
-#include "egotrack/follow/struck.h"
+
+// A learner is a file in this folder that defines make_<name>(), and its line here.
+// clang-format off
+#define EGOTRACK_LEARNERS(LEARNER) \
+  LEARNER(neural) \
+  LEARNER(meem)   \
+  LEARNER(struck)
+// clang-format on
+
+#define EGOTRACK_DECLARED(name) std::unique_ptr<Learner> make_##name(const LearnerSetup&);
+#define EGOTRACK_LISTED(name) {#name, make_##name},
 
 namespace egotrack {
+
+EGOTRACK_LEARNERS(EGOTRACK_DECLARED)
+
 namespace {
 
 struct Entry {
@@ -16,7 +27,7 @@ struct Entry {
   std::unique_ptr<Learner> (*make)(const LearnerSetup&);
 };
 
-const std::vector<Entry> kLearners = {{"neural", make_neural}, {"meem", make_meem}, {"struck", make_struck}};
+const std::vector<Entry> kLearners = {EGOTRACK_LEARNERS(EGOTRACK_LISTED)};
 
 }  // namespace
 

@@ -1,8 +1,9 @@
-#include "egotrack/follow/meem.h"
-
+// Zhang, Ma and Sclaroff's MEEM: an online SVM, which is restored from its own snapshots when it has gone astray.
+// docs/meem.md lists where this departs from their paper.
 #include <algorithm>
 #include <opencv2/core.hpp>
 
+#include "egotrack/follow/learners.h"
 #include "egotrack/follow/meem_experts.h"
 #include "egotrack/follow/within.h"
 

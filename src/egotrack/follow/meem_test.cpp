@@ -1,5 +1,3 @@
-#include "egotrack/follow/meem.h"
-
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 
+#include "egotrack/follow/learners.h"
 #include "egotrack/follow/meem_experts.h"
 
 namespace egotrack::meem {
@@ -218,7 +217,7 @@ View view_with_target_at(cv::Point corner) {
 }
 
 TEST(Meem, FollowsATargetAndFindsItAnywhere) {
-  const auto learner = make_meem({});
+  const auto learner = learner_named("meem", {})();
   Box box{40, 50, 30, 60};
   const Thresholds thresholds = learner->thresholds(learner->start(view_with_target_at({40, 50}), box));
   for (int step = 1; step <= 20; ++step) {
@@ -236,7 +235,7 @@ TEST(Meem, FollowsATargetAndFindsItAnywhere) {
 }
 
 TEST(Meem, AFailedFrameTeachesNothing) {
-  const auto learner = make_meem({});
+  const auto learner = learner_named("meem", {})();
   const View view = view_with_target_at({40, 50});
   learner->start(view, {40, 50, 30, 60});
   const float before = learner->search_near(view, {40, 50, 30, 60}).score;
@@ -247,7 +246,7 @@ TEST(Meem, AFailedFrameTeachesNothing) {
 TEST(Meem, BearsABlankPictureAndAThinBox) {
   const View blank{.picture = picture_of(cv::Mat3b(180, 240, cv::Vec3b(90, 90, 90)))};
   for (const Box box : {Box{5, 5, 230, 1}, Box{0, 0, 240, 180}, Box{9, 9, 1, 1}}) {
-    const auto learner = make_meem({});
+    const auto learner = learner_named("meem", {})();
     learner->start(blank, box);
     const Place place = learner->search_near(blank, box);
     learner->learn(blank, place);

@@ -1,8 +1,8 @@
-#include "egotrack/follow/struck.h"
-
+// STRUCK: a kernel SVM that learns to rank the target's box above those around it.
 #include <algorithm>
 #include <numbers>
 
+#include "egotrack/follow/learners.h"
 #include "egotrack/follow/struck_svm.h"
 #include "egotrack/follow/within.h"
 #include "egotrack/motion/resample.h"

@@ -1,11 +1,10 @@
-#include "egotrack/follow/struck.h"
-
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
 #include <map>
 #include <opencv2/imgproc.hpp>
 
+#include "egotrack/follow/learners.h"
 #include "egotrack/follow/struck_svm.h"
 
 namespace egotrack {
@@ -180,7 +179,7 @@ TEST(Struck, FollowsAShiftExactlyAndFindsItAnywhere) {
     return View{.picture = {scene(cv::Rect(40 - x, 30 - y, 320, 240)), {320, 240}}};
   };
   const Box box{100, 80, 32, 32};
-  const auto struck = make_struck({});
+  const auto struck = learner_named("struck", {})();
   struck->start(view(0, 0), box);
   for (const auto [x, y] : {Point{0, 0}, {7, -3}, {-15, 14}, {1, 22}}) {
     const Box moved{100 + x, 80 + y, 32, 32};

@@ -29,7 +29,7 @@ struct Linking {
 
 // Joins tracks into persons across events and recordings, by the embeddings of their detections. It reads no pixels.
 // What only looks like a face is flagged as a thing, and is in no suggestion.
-Linking link_tracks(std::span<const Analysis> analyses, ModelSet::Kind models = ModelSet::Kind::standard);
+Linking link_tracks(std::span<const Analysis> analyses, ModelSet::Kind models);
 
 // Each track as a person of its own, but for those that share an identity, for a method that recognises no faces.
 Linking keep_tracks_apart(std::span<const Analysis> analyses);

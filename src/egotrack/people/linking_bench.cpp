@@ -40,7 +40,7 @@ void time_linking(int people, int tracks) {
   const std::vector<Analysis> study = made_study(people, tracks);
   const auto start = std::chrono::steady_clock::now();
   const std::clock_t cpu_start = std::clock();
-  const Linking linking = link_tracks(study);
+  const Linking linking = link_tracks(study, ModelSet::Kind::standard);
   std::cout << std::format("| {} | {} | {} | {:.2f} | {:.2f} |\n", people, tracks, linking.persons.size(),
                            std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count(),
                            static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC);

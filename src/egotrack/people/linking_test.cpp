@@ -86,7 +86,7 @@ TEST(Linking, FindsTheTruePeopleAndKeepsTheirNumbersAsDaysAreAdded) {
         truth[{day, 2 * event}] = one;
         truth[{day, 2 * event + 1}] = other;
       }
-      const Linking linking = carry_numbers_over(link_tracks(days), days, past, next_number);
+      const Linking linking = carry_numbers_over(link_tracks(days, ModelSet::Kind::standard), days, past, next_number);
       const auto numbers = numbers_of(linking);
       for (const auto& [track, person] : truth) {
         EXPECT_EQ(number_of_person.emplace(person, numbers.at(track)).first->second, numbers.at(track));
@@ -100,7 +100,7 @@ TEST(Linking, FindsTheTruePeopleAndKeepsTheirNumbersAsDaysAreAdded) {
 TEST(Linking, NeverJoinsTwinsWhoWereInOnePhoto) {
   std::vector days{day_with({clear(alike(1)), clear(alike(1))})};
   add_event(days[0], {clear(alike(1)), clear(alike(1))});
-  const Linking linking = link_tracks(days);
+  const Linking linking = link_tracks(days, ModelSet::Kind::standard);
   const auto numbers = numbers_of(linking);
   EXPECT_EQ(linking.persons.size(), 2);
   EXPECT_NE(numbers.at({0, 2}), numbers.at({0, 3}));
@@ -109,7 +109,8 @@ TEST(Linking, NeverJoinsTwinsWhoWereInOnePhoto) {
 
 TEST(Linking, SuggestsAPairThatItIsUnsureOf) {
   const auto link = [](float cosine) {
-    return link_tracks(std::vector{day_with({clear(alike(1))}), day_with({clear(alike(cosine))})});
+    return link_tracks(std::vector{day_with({clear(alike(1))}), day_with({clear(alike(cosine))})},
+                       ModelSet::Kind::standard);
   };
   EXPECT_EQ(link(0.6F).persons.size(), 1);
   EXPECT_EQ(link(0.4F).persons.size(), 2);
@@ -120,30 +121,34 @@ TEST(Linking, SuggestsAPairThatItIsUnsureOf) {
 
 TEST(Linking, AsksMoreOfTwoDarkFaces) {
   std::vector faces{clear(alike(1)), clear(alike(0.52F))};
-  EXPECT_EQ(link_tracks(std::vector{day_with(faces)}).persons.size(), 1);
+  EXPECT_EQ(link_tracks(std::vector{day_with(faces)}, ModelSet::Kind::standard).persons.size(), 1);
   faces[0].quality = faces[1].quality = 0.2F;
-  EXPECT_EQ(link_tracks(std::vector{day_with(faces)}).persons.size(), 2);
+  EXPECT_EQ(link_tracks(std::vector{day_with(faces)}, ModelSet::Kind::standard).persons.size(), 2);
 }
 
 TEST(Linking, OtherClothesCountWithinADayOnly) {
   const Detection in_red = clear(alike(1), dressed_in({30, 30, 200}));
   const Detection in_blue = clear(alike(0.62F), dressed_in({200, 30, 30}));
   const Detection in_red_too = clear(alike(0.62F), in_red.attire);
-  EXPECT_EQ(link_tracks(std::vector{day_with({in_red, in_red_too})}).persons.size(), 1);
-  EXPECT_EQ(link_tracks(std::vector{day_with({in_red, in_blue})}).persons.size(), 2);
-  EXPECT_EQ(link_tracks(std::vector{day_with({in_red}), day_with({in_blue})}).persons.size(), 1);
+  EXPECT_EQ(link_tracks(std::vector{day_with({in_red, in_red_too})}, ModelSet::Kind::standard).persons.size(), 1);
+  EXPECT_EQ(link_tracks(std::vector{day_with({in_red, in_blue})}, ModelSet::Kind::standard).persons.size(), 2);
+  EXPECT_EQ(link_tracks(std::vector{day_with({in_red}), day_with({in_blue})}, ModelSet::Kind::standard).persons.size(),
+            1);
 }
 
 TEST(Linking, KeepsATrackThatHasNoEmbedding) {
-  EXPECT_EQ(link_tracks(std::vector{day_with({clear({}), clear(alike(1)), clear({})})}).persons.size(), 3);
-  EXPECT_TRUE(link_tracks({}).persons.empty());
+  EXPECT_EQ(link_tracks(std::vector{day_with({clear({}), clear(alike(1)), clear({})})}, ModelSet::Kind::standard)
+                .persons.size(),
+            3);
+  EXPECT_TRUE(link_tracks({}, ModelSet::Kind::standard).persons.empty());
 }
 
 TEST(Numbering, NeverUsesANumberAgain) {
   const std::vector days{day_with({clear(alike(1)), clear(alike(1))})};
   int next_number = 1;
   const Linking apart = carry_numbers_over(keep_tracks_apart(days), days, {}, next_number);
-  const Linking joined = carry_numbers_over(link_tracks(days), days, sightings_of(apart, days), next_number);
+  const Linking joined =
+      carry_numbers_over(link_tracks(days, ModelSet::Kind::standard), days, sightings_of(apart, days), next_number);
   const Linking again = carry_numbers_over(keep_tracks_apart(days), days, sightings_of(joined, days), next_number);
   EXPECT_EQ(numbers_of(joined), (std::map<TrackRef, int>{{{0, 0}, 1}, {{0, 1}, 1}}));
   EXPECT_EQ(numbers_of(again), (std::map<TrackRef, int>{{{0, 0}, 1}, {{0, 1}, 3}}));
@@ -179,7 +184,8 @@ Analysis video_of(double day, const Embedding& clothes, const Embedding& face = 
 
 TEST(Linking, ClothesJoinVideosOnlyWithinADayAndNeverAgainstFaces) {
   const auto persons = [](const Analysis& other) {
-    return link_tracks(std::vector{video_of(100.4, alike(1), alike(1)), other}).persons.size();
+    return link_tracks(std::vector{video_of(100.4, alike(1), alike(1)), other}, ModelSet::Kind::standard)
+        .persons.size();
   };
   EXPECT_EQ(persons(video_of(100.6, alike(0.9F))), 1);
   EXPECT_EQ(persons(video_of(100.6, alike(0.6F))), 2);

@@ -91,7 +91,7 @@ TEST_F(Things, APosterIsFlaggedByLinkingThoughSomeOfItsPhotosAreBlurred) {
     blurred.quality = 0.5F;
     return blurred;
   });
-  EXPECT_TRUE(link_tracks({&day, 1}).persons.at(0).thing);
+  EXPECT_TRUE(link_tracks({&day, 1}, ModelSet::Kind::standard).persons.at(0).thing);
   EXPECT_FALSE(keep_tracks_apart({&day, 1}).persons.at(0).thing);
 }
 
