@@ -1,7 +1,7 @@
 #pragma once
 
 #include "egotrack/jobs/exclude.h"
-#include "egotrack/study/study_erasures.h"
+#include "egotrack/study/study_exclusions.h"
 
 namespace egotrack {
 
