@@ -98,7 +98,9 @@ void add_redact(CLI::App& app) {
       {"solid", MaskStyle::solid}, {"blur", MaskStyle::blur}, {"pixels", MaskStyle::pixels}};
   add_choice(command, "--mask", styles, options->style, "solid (default, and cannot be undone), blur or pixels");
   command.add_flag("--bodies", options->whole_bodies, "Hide whole bodies");
-  command.add_option("--boxes", options->boxes, "Mask these too: a CSV of file,frame,last_frame,left,top,width,height")
+  command
+      .add_option("--boxes", options->boxes,
+                  "Mask these too: a CSV of file,frame,last_frame,start_s,end_s,left,top,width,height")
       ->type_name("FILE");
   command.add_flag_callback("--no-sound", [options] { options->sound = false; }, "Drop the sound, and so the voices");
   command.add_flag("--keep-location", options->location, "Keep the place at which photos were taken");

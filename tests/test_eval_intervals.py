@@ -23,6 +23,16 @@ SAME_TABLES = [
     "start,end,Anna,P7\n0,150,1,0\n150,180,1,1\n180,360,,1\n",
     "Observation id,Subject,Behavior,Start (s),Stop (s)\ntalk,Anna,near,0,180\ntalk,P7,near,150,360\n",
     "0\t180\tAnna\n150\t360\tP7\n",
+    # Diaries.
+    "date,person,start,end\n2024-05-06,Anna,09:00,09:03\n,P7,09:02:30,09:06\n",
+    "Diary date,who,start,end\n6 May 2024,Anna,9:00,9:03\n,P7,9:02:30,9:06\n7 May 2024,Anna,0:30,5:00\n,P7,1:00,2:00\n",
+    "day,person,start,end\n2024-05-06,Anna,09:00,09:03\n,P7,09:02:30,09:06\n2024-05-07,Anna,09:04,09:06\n",
+    "Participant,Start,End,With whom\nP01,09:00,09:03,Anna\nP01,09:02:30,09:06,P7\n",
+    "Participant,Start,End,Contact\nP01,09:00,09:03,Anna\n,09:02:30,09:06,P7\n",
+    "name,start,end,who\nP01,09:00,09:03,Anna\nP01,09:02:30,09:06,P7\n",
+    "person,start,end\nAnna,0900,0903\nP7,09:02:30,906\n",
+    "person,start,end\nAnna,0,150\nAnna and P7,150,180\nP7,180,360\nN/A,0,10\nTotal,,\n",
+    "start,end,Anna,P7,Total\n0,150,1,N/A,1\n150,180,1,1,2\n180,360,NA,1,1\n",
     # ELAN's tab-delimited text.
     "Anna\t\t0.0\t180.0\tx\nP7\t\t150.0\t360.0\t\n",
     "who\t\t0\t180000\t180000\tAnna\nwho\t\t150000\t360000\t210000\tP7\n",
@@ -178,6 +188,15 @@ def test_our_own_files_agree_until_they_are_corrected(egotrack, study, score, tm
         ("person,start,duration\nAnna,09:00,3\n", "duration_s or duration_min"),
         ("person,start_frame,end_frame\nAnna,0,6\n", 'line 1: "start_frame" and "end_frame" are no times'),
         ("Anna,O,60\nBen,60,90\nAnna,90,99\n", 'line 1: the start "O" is no time'),
+        ("date,person,start,end\n,Anna,0:30,2:00\n2024-05-06,Ben,09:00,09:01\n", "Give the first row its date"),
+        ("date,person,start,end\n2024-05-07,Anna,0:30,2:00\n", "Check its dates"),
+        ("day,person,start,end\n1,Anna,09:00,09:01\n", '"1" is no date'),
+        ("on,typed,person,start,end\n6.5.24,7.5.24,Anna,09:00,09:01\n", '"on" or "typed" may hold the date'),
+        ("name,start,end,who\nP01,0,60,Anna\nP02,0,60,Ben\n", '"who" or "name" may say who was there'),
+        ("participant,start,end,talked to\nP01,0,60,Anna\n", '"participant" or "talked to" may say who'),
+        ("subject,start,end,partner\nP01,0,60,Anna\nP02,0,60,Ben\n", 'line 3: "subject" changes from "P01" to "P02"'),
+        ("person,start,end\nAnna,0.375,0.377083\n", "fractions of a day"),
+        ("person,start,end\nAnna,45418.375,45418.377083\n", "fractions of a day"),
         ("<ANNOTATION_DOCUMENT>\n<TIER>", "line 2: is not well-formed"),
         ("<ANNOTATION_DOCUMENT>" + "<a>" * 50 + "</a>" * 50 + "</ANNOTATION_DOCUMENT>", "limit of 32 levels"),
     ],
@@ -186,6 +205,6 @@ def test_what_cannot_be_read_is_named(score, text, cause):
     assert cause in score(text, refused=1)
 
 
-def test_times_that_fit_two_ways_are_read_as_the_user_says(score):
-    text = "person,start,end\nAnna,0:30,9:02\n"
+@pytest.mark.parametrize("text", ["person,start,end\nAnna,0:30,9:02\n", "date,who,start,end\n6.5.24,Anna,0:30,9:02\n"])
+def test_times_that_fit_two_ways_are_read_as_the_user_says(score, text):
     assert [score(text, "--times", way)["summed"]["true_minutes"] for way in ("clock", "elapsed")] == [2, 5.5]

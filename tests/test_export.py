@@ -164,6 +164,20 @@ def test_work_that_was_saved_into_an_export_is_never_replaced(egotrack, talk_stu
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
 
 
+def test_one_changed_character_or_another_study_stops_an_export(egotrack, talk_study, tmp_path):
+    out = tmp_path / "out"
+    [eaf], [people, *_] = (export(egotrack, talk_study, to, out) for to in ("elan", "tables"))
+    other = shutil.copytree(talk_study, tmp_path / "other")
+    assert "talk.eaf" in egotrack.refusal("export", other, "--to", "elan", "-o", out)
+    egotrack("export", talk_study, other, "--to", "tables", "--tables", "days", "-o", out)
+    assert "\npeople," in (out / "dictionary.csv").read_text()
+    for to, file in (("elan", eaf), ("tables", people)):
+        edited = file.read_text().replace("companion", "Companion")
+        file.write_text(edited)
+        assert file.name in egotrack.refusal("export", talk_study, "--to", to, "-o", out)
+        assert file.read_text() == edited
+
+
 def test_a_file_of_detections_is_never_replaced(egotrack, tmp_path):
     photos = compose(tmp_path / "day", [Event(cafe, 2, [Visit(COLLINS)])])
     detections = shutil.copy(photos / "gt.txt", tmp_path / "day.txt")

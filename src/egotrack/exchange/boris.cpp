@@ -12,7 +12,6 @@ namespace {
 using BorisJson = nlohmann::ordered_json;
 
 constexpr double kLongestBorisPartS = 7 * 86400;  // BORIS shows a later time as a date in 1970.
-constexpr std::string_view kBorisSignature = R"({"project_format_version":"7.0",)";  // BORIS saves with spaces.
 
 // A state has no field for its end: the rows of one subject and behaviour start and stop it in turn.
 BorisJson boris_events(const ExportedFile& file, const PlayedPart& part) {
@@ -92,11 +91,7 @@ void write_boris(std::ostream& out, const ExportedFile& file) {
 }  // namespace
 
 ExportFormat boris_format() {
-  return {.name = "boris",
-          .extension = ".boris",
-          .write = write_boris,
-          .longest_part_s = kLongestBorisPartS,
-          .signature = kBorisSignature};
+  return {.name = "boris", .extension = ".boris", .write = write_boris, .longest_part_s = kLongestBorisPartS};
 }
 
 }  // namespace egotrack

@@ -83,8 +83,7 @@ void write_cvat(std::ostream& out, const ExportedFile& file) {
     row.box = as_cvat_shows(row.box, *file.people.analysis, row.frame);
     by_person[row.id].push_back(row);
   }
-  out << "<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<!--" << kXmlSignature
-      << "-->\n<annotations>\n  <version>1.1</version>\n";
+  out << "<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<annotations>\n  <version>1.1</version>\n";
   write_cvat_task(out, file, part);
   for (const auto& [person, rows] : by_person) {
     write_cvat_track(out, rows, cvat_identity(file.labels.at(person)), part.frames);
@@ -95,11 +94,7 @@ void write_cvat(std::ostream& out, const ExportedFile& file) {
 }  // namespace
 
 ExportFormat cvat_format() {
-  return {.name = "cvat",
-          .extension = ".xml",
-          .write = write_cvat,
-          .file_for = ExportFormat::FileFor::part,
-          .signature = kXmlSignature};
+  return {.name = "cvat", .extension = ".xml", .write = write_cvat, .file_for = ExportFormat::FileFor::part};
 }
 
 }  // namespace egotrack

@@ -60,7 +60,6 @@ void write_elan(std::ostream& out, const ExportedFile& file) {
   pugi::xml_node declaration = document.append_child(pugi::node_declaration);
   declaration.append_attribute("version") = "1.0";
   declaration.append_attribute("encoding") = "UTF-8";
-  document.append_child(pugi::node_comment).set_value(kXmlSignature);
   const pugi::xml_node root =
       add_element(document, "ANNOTATION_DOCUMENT",
                   {{"AUTHOR", "egotrack"},
@@ -107,8 +106,7 @@ ExportFormat elan_format() {
           .extension = ".eaf",
           .write = write_elan,
           .file_for = ExportFormat::FileFor::part,
-          .longest_part_s = kLongestElanPartS,
-          .signature = kXmlSignature};
+          .longest_part_s = kLongestElanPartS};
 }
 
 }  // namespace egotrack

@@ -33,8 +33,7 @@ struct ExportFormat {
   FileFor file_for = FileFor::recording;
   bool uses_parts = true;
   double longest_part_s = INFINITY;  // Of a photo-stream.
-  // For a tool that saves its user's work into the same file: text near the start of ours, which that tool drops.
-  std::string_view signature;
+  bool replaces_any_file = false;    // Or only one that the same study exported, and that is unchanged.
 };
 
 std::span<const ExportFormat> export_formats();

@@ -2,7 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <regex>
+#include <set>
+
+#include "egotrack/media/spelled_time.h"
 
 namespace egotrack {
 namespace {
@@ -24,7 +28,105 @@ std::optional<TimeColumn> time_column(std::string_view name, int place, HeaderWo
   return {};
 }
 
-std::optional<IntervalColumns> columns_by_name(const TextRow& header) {
+// Tells columns apart by their heading and by what the first rows hold.
+class HeadedRows {
+ public:
+  HeadedRows(const TextTable& table, const TextRow& header, IntervalColumns& columns)
+      : table_(table), header_(header), columns_(columns) {}
+
+  void find_date() {
+    columns_.date = header_.column({"date", "startdate"});
+    const auto is_time_of_day = [](std::string_view cell) {
+      return parse_spelled_time_of_day(with_colon(cell)).has_value();
+    };
+    if (columns_.date || columns_.start.unit_s || std::ranges::none_of(cells_of(columns_.start.place), is_time_of_day))
+      return;
+    const auto is_date = [](std::string_view cell) {
+      return parse_spelled_time(std::string(cell) + " 0:00").has_value();
+    };
+    std::vector<int> dated;
+    for (const auto& [place, heading] : columns_.tiers) {
+      const bool is_taken = place == columns_.end_date || place == columns_.recording;
+      if (!is_taken && std::ranges::any_of(cells_of(place), is_date)) dated.push_back(place);
+    }
+    if (dated.size() > 1) doubt_between(dated, "hold the date. Call the right one date.");
+    // Days that are only numbered are refused, since they would all be scored on one.
+    columns_.date = dated.empty() ? header_.column({"day"}) : dated.front();
+  }
+
+  // A diary often names its wearer too, under any of the headings that are not surely the companion's.
+  void find_persons() {
+    const auto sure = headed({"withwhom", "whowith", "with", "partner", "partners", "companion", "companions"});
+    const auto likely = headed({"who", "people", "contact", "contacts"});
+    // A study's own table has a number for whoever has no name.
+    const auto named = headed({"name", "person", "personid"});
+    std::vector<int> rivals = sure.empty() ? likely : sure;
+    if (sure.empty() && !named.empty()) rivals.push_back(named.front());
+    std::vector<int> varying = rivals;
+    std::erase_if(varying, [&](int place) { return !varies(place); });
+
+    if (rivals.empty()) {
+      take_subject_for_person();
+    } else if (sure.empty() && likely.empty()) {
+      columns_.person = named;
+    } else if (rivals.size() == 1) {
+      columns_.person = rivals;
+    } else if (sure.empty() && varying.size() == 1 && std::ranges::count(likely, varying.front()) > 0) {
+      columns_.person = varying;
+    } else {
+      doubt_between(rivals, "say who was there. Call the right one companion, and no other.");
+    }
+    if (columns_.person.empty()) return;
+    for (const int place : headed({"wearer", "participant", "participantid", "subject", "subjectid", "study", "name",
+                                   "person", "personid"})) {
+      if (std::ranges::count(columns_.person, place) == 0) columns_.wearer.emplace_back(place, header_[place]);
+    }
+  }
+
+ private:
+  // BORIS's subject is the one who is observed, and a diary's is the wearer.
+  void take_subject_for_person() {
+    const bool has_codes = columns_.tier || columns_.value;
+    const auto place = has_codes ? header_.column({"subject"}) : header_.column({"subject", "participant"});
+    if (!place) return;
+    columns_.person = {*place};
+    const auto is_unknown = [&](const auto& other) {
+      return other.first != place && other.first != columns_.date && other.first != columns_.end_date &&
+             other.first != columns_.recording;
+    };
+    const auto other = std::ranges::find_if(columns_.tiers, is_unknown);
+    if (has_codes || other == columns_.tiers.end()) return;
+    doubt_between({*place, other->first}, "say who was there. Call the right column companion.");
+  }
+
+  std::vector<int> headed(HeaderWords names) const {
+    std::vector<int> places;
+    for (const std::string_view name : names) {
+      if (const auto place = header_.column({name})) places.push_back(*place);
+    }
+    return places;
+  }
+
+  std::set<std::string_view> cells_of(int place) const {
+    std::set<std::string_view> cells;
+    for (const TextRow& row : table_.opening()) {
+      if (row.line > header_.line && !row[place].empty() && !is_total(row)) cells.insert(row[place]);
+    }
+    return cells;
+  }
+
+  bool varies(int place) const { return cells_of(place).size() > 1; }
+
+  void doubt_between(const std::vector<int>& places, std::string_view what) {
+    columns_.doubt = std::format(R"(either "{:.40}" or "{:.40}" may {})", header_[places[0]], header_[places[1]], what);
+  }
+
+  const TextTable& table_;
+  const TextRow& header_;
+  IntervalColumns& columns_;
+};
+
+std::optional<IntervalColumns> columns_by_name(const TextTable& table, const TextRow& header) {
   IntervalColumns columns{.header_line = header.line};
   std::optional<TimeColumn> start;
   for (int place = 0; place < header.cells.size(); ++place) {
@@ -36,29 +138,22 @@ std::optional<IntervalColumns> columns_by_name(const TextRow& header) {
     };
     if (takes(start, {"start", "begin", "onset", "from"}) ||
         takes(columns.end, {"end", "stop", "offset", "until", "to"}) || takes(columns.duration, {"duration"}) ||
-        name.starts_with("note") || name.starts_with("comment")) {
+        name.starts_with("note") || name.starts_with("comment") || name == "total") {
       continue;
     }
     columns.tiers.emplace_back(place, header[place]);
   }
   if (!start || !(columns.end || columns.duration)) return {};
   columns.start = *start;
-  columns.date = header.column({"date", "startdate"});
   columns.end_date = header.column({"enddate"});
   columns.recording = header.column({"recording", "observationid", "video", "file", "filename"});
   columns.tier = header.column({"tier", "tiername", "behavior", "behaviour"});
   columns.participant = header.column({"participant"});
   columns.value = header.column({"annotation", "value", "label", "code"});
   columns.kind = header.column({"kind"});
-  // A study's own table has a number for whoever has no name. Any further column may be about the wearer.
-  for (const auto place : {header.column({"name"}), header.column({"person", "personid"})}) {
-    if (place) columns.person.push_back(*place);
-  }
-  const auto other = header.column({"people", "who", "partner", "companion", "subject"});
-  if (columns.person.empty() && other) columns.person = {*other};
-  if (columns.person.empty() && columns.participant && !columns.tier && !columns.value) {
-    columns.person = {*columns.participant};
-  }
+  HeadedRows rows(table, header, columns);
+  rows.find_date();
+  rows.find_persons();
   std::erase_if(columns.tiers, [&](const auto& tier) {
     return !columns.person.empty() || columns.tier || columns.value || tier.first == columns.date ||
            tier.first == columns.end_date || tier.first == columns.recording ||
@@ -145,7 +240,7 @@ std::optional<IntervalColumns> find_interval_columns(const TextTable& table) {
     const bool is_of_events = row.column({"firstphoto", "lastphoto"}) && !row.column({"encounter"});
     const bool is_of_boxes = row.column({"width", "bbwidth", "w"}) && row.column({"height", "bbheight", "h"});
     if (is_of_events || is_of_boxes) return {};
-    if (auto columns = columns_by_name(row)) return columns;
+    if (auto columns = columns_by_name(table, row)) return columns;
   }
   return HeaderlessRows(table).columns();
 }
@@ -160,6 +255,19 @@ std::optional<double> elapsed_s(const TextTable& table, std::string_view cell, d
   if (!std::regex_match(cell.begin(), cell.end(), match, pattern)) return {};
   const auto field = [&](int group) { return match[group].matched ? std::stoi(match[group]) : 0; };
   return 3600.0 * field(1) + 60 * field(2) + field(3) + field(4) / std::pow(10, match.length(4));
+}
+
+std::string with_colon(std::string_view cell) {
+  std::string text(cell);
+  const bool is_hhmm =
+      (text.size() == 3 || text.size() == 4) && text.find_first_not_of("0123456789") == std::string::npos;
+  return is_hhmm ? text.insert(text.size() - 2, ":") : text;
+}
+
+bool is_total(const TextRow& row) {
+  const auto first = std::ranges::find_if_not(row.cells, &std::string::empty);
+  const std::string word = first == row.cells.end() ? "" : plain_heading(*first);
+  return word == "total" || word == "totals" || word == "subtotal" || word == "grandtotal";
 }
 
 }  // namespace egotrack

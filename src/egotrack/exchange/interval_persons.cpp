@@ -19,7 +19,7 @@ bool is_one_of(std::string_view key, std::initializer_list<std::string_view> wor
 }
 
 bool says_absent(std::string_view value) {
-  return is_one_of(name_key(value), {"0", "-", "no", "false", "none", "nobody", "no one", "alone", "absent"});
+  return is_one_of(name_key(value), {"0", "-", "no", "false", "none", "nobody", "no one", "alone", "absent", "n/a"});
 }
 
 // From "face in view", or from "Anna: face in view" as we export it.
@@ -36,7 +36,8 @@ std::optional<CodedPerson> coded_by_name(const std::string& tier) {
 std::vector<std::string> names_in(const std::string& value, const std::set<std::string>& known) {
   if (known.contains(name_key(value))) return {value};
   std::vector<std::string> names;
-  boost::split(names, value, boost::is_any_of(";,+&"));
+  const std::string list = boost::ireplace_all_copy(value, " and ", ";");
+  boost::split(names, list, boost::is_any_of(";,+&"));
   std::erase_if(names, [](const std::string& name) { return name_key(name).empty() || says_absent(name); });
   for (std::string& name : names) boost::trim(name);
   return names;

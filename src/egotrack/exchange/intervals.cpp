@@ -35,17 +35,19 @@ class IntervalTableReader {
     const auto columns = find_interval_columns(table_);
     if (!columns) throw Error(std::format("{}: has no intervals. Give it the header person,start,end.", name.string()));
     at_ = *columns;
+    if (!at_.doubt.empty()) throw error_at(name_, at_.header_line, at_.doubt);
   }
 
   IntervalFile read() {
     file_.has_person_column = !at_.person.empty();
     table_.for_each_row([&](const TextRow& row) {
       if (row.line <= at_.header_line || (row.cells.size() == 1 && row[0].starts_with('#'))) return;
-      if (!is_title(row)) read_row(row);
+      if (!is_total(row) && !is_title(row)) read_row(row);
       if (file_.intervals.size() > kMostIntervals) {
         throw error_at(name_, row.line, std::format("is over the limit of {} intervals. Split it.", kMostIntervals));
       }
     });
+    check_are_no_days();
     return std::move(file_);
   }
 
@@ -63,12 +65,53 @@ class IntervalTableReader {
 
   static std::string text_in(const TextRow& row, std::optional<int> place) {
     const std::string_view cell = place ? row[*place] : "";
-    return std::string(cell == "NA" ? "" : unguarded(cell).substr(0, kLongestIntervalText));
+    const bool is_missing = cell == "NA" || cell == "N/A" || cell == "n/a" || cell == "#N/A";
+    return std::string(is_missing ? "" : unguarded(cell).substr(0, kLongestIntervalText));
+  }
+
+  // A spreadsheet keeps a time as a share of a day, after the days since 1900 if it has a date.
+  void check_are_no_days() const {
+    constexpr int kDaysTo2000 = 36526;
+    const auto may_be_days = [](const Interval& interval) {
+      const auto& span = interval.read_as(TimeReading::elapsed);
+      return span && span->end - span->begin < kMicrosPerSecond &&
+             (span->end <= kMicrosPerSecond || span->begin > kDaysTo2000 * kMicrosPerSecond);
+    };
+    if (at_.start.unit_s || file_.intervals.empty() || !std::ranges::all_of(file_.intervals, may_be_days)) return;
+    throw Error(
+        std::format("{}: its times look like a spreadsheet's fractions of a day. Format the cells as times, and "
+                    "save it again. If they are seconds, head them start_s and end_s.",
+                    name_.string()));
+  }
+
+  void check_is_of_one_wearer(const TextRow& row) {
+    for (const auto& [place, heading] : at_.wearer) {
+      const std::string wearer = text_in(row, place);
+      if (wearer.empty()) continue;
+      const std::string& first = wearers_.try_emplace(place, wearer).first->second;
+      if (lower_case(first) == lower_case(wearer)) continue;
+      throw error_at(name_, row.line,
+                     std::format(R"("{:.40}" changes from "{:.40}" to "{:.40}", and a study is of one wearer. )"
+                                 "Give each wearer a file of their own, or remove that column.",
+                                 heading, first, wearer));
+    }
+  }
+
+  // Merged cells are saved with the date in their first row alone.
+  std::string date_of(const TextRow& row) {
+    const std::string date = text_in(row, at_.date);
+    if (date.empty()) return last_date_;
+    if (last_date_.empty() && !file_.intervals.empty() && possible_[static_cast<int>(TimeReading::time_of_day)]) {
+      throw error_at(name_, row.line, "has a date, and the rows before it have none. Give the first row its date.");
+    }
+    return last_date_ = date;
   }
 
   CellTime time_in(const TextRow& row, const TimeColumn& column, const std::string& date) const {
-    const std::string cell(row[column.place]);
-    const auto elapsed = elapsed_s(table_, cell, column.unit_s.value_or(1));
+    const std::string_view written = row[column.place];
+    const std::string cell = at_.end ? with_colon(written) : std::string(written);
+    const bool is_padded = !column.unit_s && cell != written && written.starts_with('0');  // As seconds never are.
+    const auto elapsed = is_padded ? std::nullopt : elapsed_s(table_, written, column.unit_s.value_or(1));
     const auto utc = column.in_utc ? std::optional(0.0) : std::nullopt;
     constexpr double kUnixTimeS = 1e9;  // 2001, and no recording is that long.
     if (elapsed > kUnixTimeS) return {{std::nullopt, std::nullopt, elapsed, elapsed}, 0, true};
@@ -107,7 +150,7 @@ class IntervalTableReader {
   }
 
   Interval times_of(const TextRow& row) {
-    const std::string date = text_in(row, at_.date), end_date = text_in(row, at_.end_date);
+    const std::string date = date_of(row), end_date = text_in(row, at_.end_date);
     const CellTime start = needed_time(row, at_.start, date, "start");
     CellTime end = needed_time(row, at_.end ? *at_.end : *at_.duration, end_date.empty() ? date : end_date,
                                at_.end ? "end" : "duration");
@@ -141,6 +184,7 @@ class IntervalTableReader {
   void read_row(const TextRow& row) {
     const std::string kind = lower_case(text_in(row, at_.kind));
     if (kind == "thing" || kind == "mirror" || kind == "screen") return;  // In a study's own table of encounters.
+    check_is_of_one_wearer(row);
     Interval interval = times_of(row);
     interval.recording = text_in(row, at_.recording);
     interval.tier = text_in(row, at_.tier);
@@ -154,7 +198,8 @@ class IntervalTableReader {
     }
     for (const auto& [place, tier] : at_.tiers) {
       interval.tier = tier.substr(0, kLongestIntervalText);
-      interval.value = row[place].empty() ? "0" : text_in(row, place);
+      interval.value = text_in(row, place);
+      if (interval.value.empty()) interval.value = "0";
       file_.tiers.try_emplace(interval.tier);
       file_.intervals.push_back(interval);
     }
@@ -164,6 +209,8 @@ class IntervalTableReader {
   TextTable table_;
   IntervalColumns at_;
   std::bitset<kTimeReadings.size()> possible_{~0U};  // The readings that fit every row so far.
+  std::string last_date_;
+  std::map<int, std::string> wearers_;  // By column.
   IntervalFile file_;
 };
 

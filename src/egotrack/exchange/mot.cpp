@@ -157,7 +157,7 @@ void write_mot(std::ostream& out, const PeopleInRecording& people) {
 
 ExportFormat mot_format() {
   const auto write = [](std::ostream& out, const ExportedFile& file) { write_mot(out, file.people); };
-  return {.name = "mot", .extension = ".txt", .write = write, .uses_parts = false};
+  return {.name = "mot", .extension = ".txt", .write = write, .uses_parts = false, .replaces_any_file = true};
 }
 
 }  // namespace egotrack

@@ -5,9 +5,6 @@
 
 namespace egotrack {
 
-// A comment that marks a file as ours. ELAN and CVAT leave it out of those that they save.
-inline constexpr const char* kXmlSignature = " As egotrack wrote it ";
-
 // XML has no way to write most control characters, or bytes that are not UTF-8. Each becomes U+FFFD.
 std::string fit_for_xml(std::string_view text);
 

@@ -44,17 +44,18 @@ class IntervalPlacer {
     std::optional<TimeReading> rival;
     std::optional<Error> obstacle;
     std::ptrdiff_t most = -1;
+    // As minutes and seconds, the times of any day would lie on the footage.
+    if (!on_clock && (all_allow(TimeReading::day_first) || all_allow(TimeReading::month_first)) &&
+        !file_.intervals.empty())
+      on_clock = true;
     for (const TimeReading reading : kTimeReadings) {
-      const auto allows = [&](const Interval& interval) { return interval.read_as(reading).has_value(); };
-      if (on_clock == (reading == TimeReading::elapsed) || !std::ranges::all_of(file_.intervals, allows)) continue;
+      if (on_clock == (reading == TimeReading::elapsed) || !all_allow(reading)) continue;
       try {
         PlacedIntervals placed = place_as(reading);
         if (file_.intervals.empty()) return placed;
         const auto on_footage = [&](const auto& entry) { return !intersection(entry.second, placed.recorded).empty(); };
         const std::ptrdiff_t fitting = std::ranges::count_if(placed.spans, on_footage);
-        const bool dates_settle_it =
-            best && best->reading == TimeReading::elapsed && reading != TimeReading::time_of_day;
-        if (fitting > most || (fitting == most && dates_settle_it)) {
+        if (fitting > most) {
           most = fitting;
           best = std::move(placed);
           rival.reset();
@@ -68,6 +69,11 @@ class IntervalPlacer {
     }
     if (most <= 0 && obstacle) throw *obstacle;
     if (!best) fail("its times are not of the kind that --times names. Leave that option out.");
+    if (most == 0 && on_clock == true && all_allow(TimeReading::elapsed))
+      fail(
+          std::format("no interval lies within the footage{}. Check its dates, or give --times elapsed if its times "
+                      "are not the clock's.",
+                      extent()));
     if (most == 0)
       fail(std::format(
           "no interval lies within the footage{}. Check its times, and name their unit in the header, as in start_ms.",
@@ -84,6 +90,11 @@ class IntervalPlacer {
 
   [[noreturn]] void fail(const std::string& problem) const {
     throw Error(std::format("{}: {}", name_.string(), problem));
+  }
+
+  bool all_allow(TimeReading reading) const {
+    return std::ranges::all_of(file_.intervals,
+                               [&](const Interval& interval) { return interval.read_as(reading).has_value(); });
   }
 
   std::string extent() const {

@@ -63,15 +63,18 @@ std::vector<fs::path> export_as(const ExportFormat& format, const ExportRequest&
       for (const PlayedPart& part : parts[index]) plan(index, part.name, {&part, 1});
     }
   }
+  // Two wearers' recordings often have the same name.
+  const Ledger ledger = export_ledger(request.folder, std::filesystem::canonical(request.studies.front()));
   for (const fs::path& file : files) {
     check_is_no_input(file, inputs);
-    check_replaceable(file, format.signature);
+    if (!format.replaces_any_file) check_replaceable(file, ledger);
   }
 
   make_export_folder(request.folder);
   for (std::size_t index = 0; index < files.size(); ++index) {
     progress("Exporting", index, files.size());
     write_whole_file(files[index], [&](std::ostream& out) { format.write(out, contents[index]); });
+    if (!format.replaces_any_file) ledger.note_written(files[index]);
   }
   return files;
 } catch (...) {

@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "egotrack/core/errors.h"
+#include "egotrack/models/model_files.h"
 
 namespace egotrack {
 
@@ -14,13 +15,24 @@ void make_export_folder(const std::filesystem::path& folder) {
   throw Error(std::format("{}: cannot be made a folder ({}). Give another to -o.", folder.string(), failure.message()));
 }
 
-void check_replaceable(const std::filesystem::path& file, std::string_view signature) {
-  if (std::error_code absent; !is_regular_file(file, absent)) return;
-  std::string opening(200, '\0');
-  std::ifstream(file, std::ios::binary).read(opening.data(), std::ssize(opening));
-  if (opening.find(signature) != std::string::npos) return;
+Ledger export_ledger(const std::filesystem::path& folder, const std::string& owner) {
+  // Of all its bytes, since a correction may change one digit anywhere.
+  const auto fingerprint = [owner](const std::filesystem::path& file) {
+    constexpr std::size_t kPieceBytes = 1 << 20;
+    std::string digests = owner, piece(kPieceBytes, ' ');
+    for (std::ifstream in(file, std::ios::binary); in.read(piece.data(), std::ssize(piece)).gcount() > 0;) {
+      digests += sha256(std::string_view(piece).substr(0, in.gcount()));
+    }
+    return sha256(digests);
+  };
+  return {folder / ".egotrack-exported", fingerprint};
+}
+
+void check_replaceable(const std::filesystem::path& file, const Ledger& ledger) {
+  if (ledger.may_replace(file)) return;
   throw Error(
-      std::format("{}: was saved by another program, and may hold your work. Move it, or give another folder to -o.",
+      std::format("{}: was changed since its export, or comes from elsewhere, and may hold your work. Move it, or give "
+                  "another folder to -o.",
                   file.string()));
 }
 

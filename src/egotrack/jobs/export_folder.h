@@ -1,13 +1,18 @@
 #pragma once
 
 #include <filesystem>
-#include <string_view>
+#include <string>
+
+#include "egotrack/jobs/ledger.h"
 
 namespace egotrack {
 
 void make_export_folder(const std::filesystem::path& folder);
 
-// Throws Error if there is such a file, and its opening lacks the signature of one that is still as it was exported.
-void check_replaceable(const std::filesystem::path& file, std::string_view signature);
+// It knows only the files that were exported under the same `owner`.
+Ledger export_ledger(const std::filesystem::path& folder, const std::string& owner = "");
+
+// Throws Error unless the ledger allows it.
+void check_replaceable(const std::filesystem::path& file, const Ledger& ledger);
 
 }  // namespace egotrack

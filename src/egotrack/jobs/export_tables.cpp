@@ -4,7 +4,6 @@
 #include <cmath>
 #include <format>
 #include <map>
-#include <sstream>
 #include <utility>
 
 #include "egotrack/core/errors.h"
@@ -62,14 +61,6 @@ std::vector<std::string> study_names(const std::vector<fs::path>& studies) {
   return {names.begin(), names.end()};
 }
 
-// How its header begins. A later version may add columns at the end.
-std::string signature_of(const Table& table) {
-  constexpr std::size_t kSignatureBytes = 40;
-  std::ostringstream header;
-  write_tidy_header(table, header);
-  return header.str().substr(0, kSignatureBytes);
-}
-
 // Keeps the drafts of all the files open while `write` runs, so that its failure replaces none.
 void write_together(std::span<const fs::path> files, std::vector<std::ostream*>& streams,
                     const std::function<void()>& write) {
@@ -108,15 +99,15 @@ std::vector<fs::path> export_tables(const ExportRequest& request, const Progress
   for (const fs::path& study : request.studies) Study::open_to_read(study);  // So that a slip costs no wait.
 
   std::vector<fs::path> files;
-  for (const Table* table : tables) {
-    check_replaceable(files.emplace_back(request.folder / std::format("{}.csv", table->name)), signature_of(*table));
-  }
-  check_replaceable(files.emplace_back(request.folder / "dictionary.csv"), "table,column,type,");
+  for (const Table* table : tables) files.push_back(request.folder / std::format("{}.csv", table->name));
+  files.push_back(request.folder / "dictionary.csv");
+  const Ledger ledger = export_ledger(request.folder);
+  for (const fs::path& file : files) check_replaceable(file, ledger);
 
   make_export_folder(request.folder);
   std::vector<std::ostream*> out;
   write_together(files, out, [&] {
-    write_dictionary(tables, *out.back());
+    write_dictionary(tidy_tables(), *out.back());  // The folder may hold the others from an earlier export.
     for (std::size_t table = 0; table < tables.size(); ++table) write_tidy_header(*tables[table], *out[table]);
     for (std::size_t study = 0; study < names.size(); ++study) {
       progress("Exporting", study, names.size());
@@ -127,6 +118,7 @@ std::vector<fs::path> export_tables(const ExportRequest& request, const Progress
       });
     }
   });
+  for (const fs::path& file : files) ledger.note_written(file);
   return files;
 }
 

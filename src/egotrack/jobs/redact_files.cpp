@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <format>
-#include <fstream>
 #include <iterator>
 #include <ranges>
 #include <set>
@@ -117,28 +116,21 @@ void refuse_to_overwrite(const RedactOptions& options, const RedactFiles& files)
 }
 
 // One file of a folder may be written again by itself, so the ledger of any folder above it counts.
-std::set<std::string> fingerprints_above(const RedactFiles& files) {
+Ledger ledger_of(const RedactFiles& files) {
   std::set<fs::path> folders;
   for (const fs::path& target : files.targets()) {
     fs::path folder = resolved(target).parent_path();
     while (folders.insert(folder).second) folder = folder.parent_path();
   }
-  folders.insert(files.ledger.parent_path());
-  std::set<std::string> fingerprints;
-  for (const fs::path& folder : folders) {
-    std::ifstream ledger(folder / kLedgerName);
-    fingerprints.insert(std::istream_iterator<std::string>(ledger), std::istream_iterator<std::string>());
-  }
-  return fingerprints;
+  Ledger ledger(resolved(files.output).parent_path() / kLedgerName, fingerprint);
+  for (const fs::path& folder : folders) ledger.trust(folder / kLedgerName);
+  return ledger;
 }
 
 // Another day's originals have the same names as this one's.
 void refuse_to_replace_others(const RedactFiles& files) {
-  const std::set<std::string> ours = fingerprints_above(files);
   for (const fs::path& target : files.targets()) {
-    std::error_code absent;
-    if (!fs::is_regular_file(target, absent) || fs::is_empty(target, absent) || ours.contains(fingerprint(target)))
-      continue;
+    if (files.ledger.may_replace(target)) continue;
     throw UsageError(
         std::format("{} exists, and is not known as a copy that redact wrote. Remove it, or give another name to {}.",
                     target.string(), target == files.sheet ? "--sheet" : "-o"));
@@ -166,11 +158,6 @@ std::vector<fs::path> RedactFiles::targets() const {
   return all;
 }
 
-// If this fails, the next run refuses to replace the file, which harms nothing.
-void RedactFiles::note_written(const fs::path& file) const {
-  std::ofstream(ledger, std::ios::app) << fingerprint(file) + '\n';
-}
-
 int RedactFiles::count_strangers() const {
   if (!fs::is_directory(output)) return 0;
   std::set<fs::path> ours;
@@ -187,8 +174,8 @@ RedactFiles list_files(const RedactOptions& options) {
   (fs::is_directory(options.input) ? list_tree : list_one_file)(options, files);
   files.sheet = options.sheet.empty() ? default_sheet(options, files.output) : options.sheet;
   check_photo_name(files.sheet);
-  files.ledger = resolved(files.output).parent_path() / kLedgerName;
   refuse_to_overwrite(options, files);
+  files.ledger = ledger_of(files);
   refuse_to_replace_others(files);
   return files;
 }

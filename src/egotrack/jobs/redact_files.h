@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "egotrack/jobs/ledger.h"
 #include "egotrack/jobs/redact.h"
 #include "egotrack/media/photo_stream.h"
 
@@ -17,7 +18,7 @@ struct RedactFiles {
   std::vector<std::string> videos, skipped;
   std::map<std::string, std::filesystem::path> outputs;  // For each photo and video.
   std::filesystem::path output, sheet;
-  std::filesystem::path ledger;     // A fingerprint of each file that was written, by which a later run knows its own.
+  Ledger ledger;
   std::vector<Card> photos_beside;  // If the input is one video, the photos of the same stem.
 
   // The photos of each sub-folder.
@@ -25,8 +26,6 @@ struct RedactFiles {
   std::vector<std::string> inputs() const;
   // The outputs and the sheet.
   std::vector<std::filesystem::path> targets() const;
-  // Lets a later run replace or remove the file.
-  void note_written(const std::filesystem::path& file) const;
   // The files in the output folder that this run does not write.
   int count_strangers() const;
 };

@@ -79,7 +79,7 @@ void CopyWriter::write_photo(Redaction& job, int frame) {
   copy_file_time(input, output);
 
   const std::scoped_lock lock(mutex_);
-  files_.note_written(output);
+  files_.ledger.note_written(output);
   summary_.extra_boxes += boxes;
   ++summary_.photos;
   ++summary_.frames;
@@ -112,7 +112,7 @@ void CopyWriter::write_video(const std::string& name, const Recording& played, R
   copy_file_time(input, output);
 
   sheet_.merge(sheet);
-  files_.note_written(output);
+  files_.ledger.note_written(output);
   summary_.extra_boxes += boxes;
   ++summary_.videos;
   summary_.frames += written.frames;
@@ -151,7 +151,7 @@ RedactSummary CopyWriter::finish() {
   }
   make_folder_of(files_.sheet);
   write_whole_photo(files_.sheet, {sheet_.picture()});
-  files_.note_written(files_.sheet);
+  files_.ledger.note_written(files_.sheet);
   summary_.doubts = sheet_.tiles();
   if (without_profile_ > 0) {
     summary_.notices.push_back(std::format("The colour profile of {} could not be carried over, so colours may shift.",
