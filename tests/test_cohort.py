@@ -96,6 +96,32 @@ def test_a_second_run_does_only_what_is_left(egotrack, scheduler, days, tmp_path
     assert egotrack.json("track", "-o", output / "studies" / "ann")["settings"]["companion-photos"] == 2
 
 
+def test_a_renamed_wearer_is_never_tracked_afresh(scheduler, days, tmp_path):
+    wearers, output = wearers_of(tmp_path, ann=days[2:], **{"$RECYCLE.BIN": []}), tmp_path / "cohort"
+    studies = output / "studies"
+    assert tracked(cohort.run(wearers, output, scheduler=scheduler)) == {"ann": ["wednesday"]}
+    (wearers / "ann").rename(wearers / "p07")
+    with pytest.raises(package.Error, match=r"no study of p07.* called ann.*rename their study"):
+        cohort.run(wearers, output, scheduler=scheduler)
+    assert not (studies / "p07").exists()
+
+    shutil.copytree(studies / "ann", studies / "p07")
+    summary = cohort.run(wearers, output, scheduler=scheduler)
+    assert (tracked(summary), summary["studies_without_wearer"]) == ({"p07": []}, [str(studies / "ann")])
+
+
+def test_a_stray_photo_that_comes_or_goes_leaves_the_inputs_as_they_were(scheduler, days, tmp_path):
+    wearers, output = wearers_of(tmp_path, ann=days[2:], ben=days[2:]), tmp_path / "cohort"
+    stray = shutil.copy(min(days[0].glob("*.jpg")), wearers / "ben" / "consent.jpg")
+    cohort.run(wearers, output, scheduler=scheduler)
+    before = tables_of(output / "studies" / "ann")
+    stray.rename(wearers / "ann" / stray.name)
+    ann, ben = cohort.run(wearers, output, scheduler=scheduler)["wearers"]
+    assert (ann["failed"], ben["failed"]) == ([], [])
+    assert any("consent.jpg" in notice for notice in ann["notices"])
+    assert tables_of(output / "studies" / "ann") == before
+
+
 def test_failures_cost_only_themselves(scheduler, days, tmp_path, capsys, monkeypatch):
     wearers, output = wearers_of(tmp_path, ann=[], ben=days[1:]), tmp_path / "cohort"
     (wearers / "ben" / "broken.mp4").write_bytes(b"no video")

@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from datetime import timedelta
 from types import SimpleNamespace
 from xml.etree import ElementTree
 
@@ -110,6 +111,25 @@ def test_people_are_merged_and_drawn_as_text(study):
     labels = [text.text for text in drawn.iterfind(".//{*}text") if text.get("x") == "0"]
     assert labels[:4] == ["2024-05-06, Monday", "Events", "<script>$x$", "Person 2"] and len(labels) == 8
     assert [file.name for file in study.export("mot", "out")] == ["monday.txt", "tuesday.txt"]
+
+
+def test_an_epoch_may_be_a_timedelta(study):
+    assert study.table("epochs", epoch=timedelta(minutes=5)).equals(study.table("epochs", epoch="5min"))
+
+
+def test_a_timeline_is_saved_only_as_svg(study, tmp_path):
+    with pytest.raises(package.UsageError, match=r"\.svg"):
+        study.timeline().save("day.png")
+    study.timeline().save("day.svg")
+    assert [file.name for file in tmp_path.glob("day.*")] == ["day.svg"]
+
+
+def test_a_table_is_never_read_without_its_types(study):
+    people, *_ = study.export("tables", "tables")
+    with pytest.raises(package.Error, match="no dictionary"):
+        package.read_table("study/people.csv")
+    with pytest.raises(package.Error, match="no table mine"):
+        package.read_table(shutil.copy(people, "tables/mine.csv"))
 
 
 def test_follow_and_redact(tmp_path):

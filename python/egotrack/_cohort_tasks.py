@@ -1,6 +1,9 @@
 """What a cohort's workers do. Each task is a run of the program, and can be repeated after a kill at any moment."""
 
+import os
+import sqlite3
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -30,7 +33,13 @@ class Tasks:
         """Adds the wearer's footage to their study, and writes a part for each recording that is still to track."""
         scanned = self._run("scan", [str(wearer.footage)], {})
         keywords = {**options, "output": wearer.study, "parts": wearer.parts}
-        summary = self._run("track", _inputs_of(wearer.footage, scanned), keywords, progress)
+        inputs, strays = _inputs_of(wearer, scanned)
+        summary = self._run("track", inputs, keywords, progress)
+        if strays:
+            summary["notices"].append(
+                f"Left out what lies beside the days' folders, such as {strays[0]}. "
+                "If it is footage, move it into a folder."
+            )
         summary["failed"] += scanned["failed"]
         return summary
 
@@ -66,13 +75,29 @@ def attempt(task: Callable[..., Summary], *arguments: Any) -> Summary | Error:
         return error
 
 
-def _inputs_of(folder: Path, scanned: Summary) -> list[str]:
-    """As `egotrack track wearer/*`: each sub-folder that holds footage, and each video.
+def _inputs_of(wearer: Wearer, scanned: Summary) -> tuple[list[str], list[Path]]:
+    """The inputs, and the photos and logs that they leave out.
 
-    A folder with photos or a camera's log of its own is one input, as `egotrack track wearer`.
+    As `egotrack track wearer/*`: each sub-folder that holds footage, and each video. A folder with photos or a camera's
+    log of its own is one input, as `egotrack track wearer`. A study keeps the way in which it began.
     """
+    folder, sources = wearer.footage, _sources_of(wearer.study)
     roles = {Path(file["file"]): file["role"] for file in scanned["files"]}
-    if any(file.parent == folder and role in ("photo", "log") for file, role in roles.items()):
-        return [str(folder)]
-    footage = (file for file, role in roles.items() if role in ("photo", "video"))
-    return sorted({str(folder / file.relative_to(folder).parts[0]) for file in footage})
+    loose = sorted(file for file, role in roles.items() if file.parent == folder and role in ("photo", "log"))
+    # By name, since the wearer's folder may have moved.
+    began_apart = any((folder / source.name).is_dir() for source in sources)
+    if folder in sources or (loose and not began_apart):
+        return [str(folder)], []
+    footage = {file for file, role in roles.items() if role in ("photo", "video")}.difference(loose)
+    return sorted({str(folder / file.relative_to(folder).parts[0]) for file in footage}), loose
+
+
+def _sources_of(study: Path) -> list[Path]:
+    """The folders and files that it was given. If it exists and cannot be read, `track` says why."""
+    try:
+        # Not read-only, as a killed run may have left a journal to roll back.
+        with closing(sqlite3.connect(f"{(study / 'study.db').as_uri()}?mode=rw", uri=True)) as database:
+            database.text_factory = os.fsdecode
+            return [Path(source) for (source,) in database.execute("SELECT source FROM recordings") if source]
+    except sqlite3.Error:
+        return []

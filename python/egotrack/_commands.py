@@ -1,27 +1,20 @@
 """One function for each command. A keyword is the option of its name, and None leaves that to the command."""
 
 from collections.abc import Iterable, Sequence
-from datetime import timedelta
 from pathlib import Path
 from typing import Literal
 
 from egotrack._calls import call
-from egotrack._program import PathLike, Progress, Summary, place, places
+from egotrack._program import Duration, PathLike, Progress, Summary, place, places
 from egotrack._study import Study
 
-Duration = float | timedelta | str
-"""Seconds, or text as the option takes it."""
 Who = int | PathLike
-
-
-def _seconds(duration: Duration | None) -> float | str | None:
-    return duration.total_seconds() if isinstance(duration, timedelta) else duration
 
 
 def _camera(
     zone: str | None, clock_offset: Duration | None, interval: Duration | None, rotate: int | None
 ) -> dict[str, object]:
-    return {"zone": zone, "clock_offset": _seconds(clock_offset), "interval": _seconds(interval), "rotate": rotate}
+    return {"zone": zone, "clock_offset": clock_offset, "interval": interval, "rotate": rotate}
 
 
 def track(
@@ -91,7 +84,7 @@ def follow(
         "output": place(output),
         "box": box if box is None or isinstance(box, str) else ",".join(map(str, box)),
         "like": place(like),
-        "at": _seconds(at),
+        "at": at,
         "learner": learner,
         "models": models,
         **_camera(zone, clock_offset, interval, rotate),
@@ -163,7 +156,7 @@ def export(
     *,
     boxes: Literal["face", "body"] | None = None,
     tables: Sequence[str] | None = None,
-    epoch: int | str | None = None,
+    epoch: Duration | None = None,
     threads: int | None = None,
     progress: Progress | bool = True,
 ) -> list[Path]:

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,8 @@ from egotrack._errors import Error, Killed, UsageError
 PROGRAM = Path(__file__).parent / "_prefix" / "bin" / "egotrack"
 
 PathLike = str | os.PathLike[str]
+Duration = float | timedelta | str
+"""Seconds, or text as the option takes it."""
 Summary = dict[str, Any]
 """What a command prints with `--json`."""
 Progress = Callable[[str, int, int], object]
@@ -35,6 +38,12 @@ def places(paths: PathLike | Iterable[PathLike]) -> list[str]:
     return [place(path) or "" for path in several]
 
 
+def _as_word(value: object) -> str | None:
+    if isinstance(value, os.PathLike):
+        return place(value)
+    return str(value.total_seconds() if isinstance(value, timedelta) else value)
+
+
 def as_options(keywords: Mapping[str, object]) -> list[str]:
     """`max_gap=300` is `--max-gap 300`. None and False are left out, True is a flag, and a list repeats its option."""
     words: list[str] = []
@@ -44,7 +53,7 @@ def as_options(keywords: Mapping[str, object]) -> list[str]:
             if value is True:
                 words.append(option)
             elif value is not None and value is not False:
-                text = place(value) if isinstance(value, os.PathLike) else str(value)
+                text = _as_word(value)
                 words += [f"{option}={text}"] if text else [option, ""]
     return words
 

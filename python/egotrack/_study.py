@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 from egotrack._calls import call
 from egotrack._errors import Error
-from egotrack._program import PathLike, Summary, place
+from egotrack._program import Duration, PathLike, Summary, place
 from egotrack._tables import read_table
 from egotrack._timeline import Timeline
 
@@ -59,7 +59,7 @@ class Study:
     def report(self) -> Path:
         return self.folder / "report.html"
 
-    def table(self, name: str, *, epoch: int | str | None = None) -> pd.DataFrame:
+    def table(self, name: str, *, epoch: Duration | None = None) -> pd.DataFrame:
         """Any table of `export --to tables`, such as "person_days", or "epochs" with `epoch="5min"`."""
         stamp = self._stamp()
         known = self._tables.get((name, epoch))
@@ -105,7 +105,7 @@ class Study:
         output: PathLike,
         *,
         boxes: Literal["face", "body"] | None = None,
-        epoch: int | str | None = None,
+        epoch: Duration | None = None,
     ) -> list[Path]:
         """As `egotrack.export`, for this study."""
         from egotrack._commands import export

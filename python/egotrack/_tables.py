@@ -8,6 +8,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from egotrack._errors import Error
 from egotrack._program import PathLike
 
 if TYPE_CHECKING:
@@ -29,10 +30,10 @@ def read_table(file: PathLike) -> pd.DataFrame:
     import pandas as pd
 
     file = Path(file)
-    with (file.parent / "dictionary.csv").open(encoding="utf-8", newline="") as dictionary:
-        types = {row["column"]: row["type"] for row in csv.DictReader(dictionary) if row["table"] == file.stem}
+    text = file.read_bytes()
+    types = _types_of(file)
     table = pd.read_csv(
-        io.BytesIO(_QUOTED_NA.sub(f'"{_STAND_IN}"'.encode(), file.read_bytes())),
+        io.BytesIO(_QUOTED_NA.sub(f'"{_STAND_IN}"'.encode(), text)),
         dtype={column: _DTYPES.get(kind, "string") for column, kind in types.items()},
         keep_default_na=False,
         na_values=["NA"],
@@ -48,6 +49,21 @@ def read_table(file: PathLike) -> pd.DataFrame:
         table[column] = table[f"{column}_date" if f"{column}_date" in types else "date"] + clock
         table.insert(list(table.columns).index(column) + 1, f"{column}_clock", clock)
     return table
+
+
+def _types_of(file: Path) -> dict[str, str]:
+    """By column."""
+    dictionary = file.parent / "dictionary.csv"
+    if not dictionary.is_file():
+        raise Error(
+            f"{file} has no dictionary.csv beside it to give its types. Read a table of `export --to tables`, "
+            "or open a study's own with egotrack.Study."
+        )
+    with dictionary.open(encoding="utf-8", newline="") as rows:
+        types = {row["column"]: row["type"] for row in csv.DictReader(rows) if row.get("table") == file.stem}
+    if not types:
+        raise Error(f"{dictionary} describes no table {file.stem}. Keep the name that the export gave to {file.name}.")
+    return types
 
 
 def _as_typed(texts: pd.Series[str]) -> pd.Series[str]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from egotrack._errors import UsageError
 from egotrack._program import PathLike
 
 if TYPE_CHECKING:
@@ -54,6 +55,8 @@ class Timeline:
         self.svg = tostring(picture, encoding="unicode")
 
     def save(self, file: PathLike) -> None:
+        if Path(file).suffix.lower() != ".svg":
+            raise UsageError(f"{file}: a timeline is saved as SVG. End its name in .svg.")
         Path(file).write_text(self.svg, encoding="utf-8")
 
     def _repr_html_(self) -> str:

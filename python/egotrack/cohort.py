@@ -17,7 +17,7 @@ from egotrack._cohort_cluster import connected
 from egotrack._cohort_run import CohortRun, Outcome
 from egotrack._cohort_tasks import Tasks, Wearer
 from egotrack._errors import Error, UsageError
-from egotrack._program import PathLike, Progress, Summary, as_options, place
+from egotrack._program import Duration, PathLike, Progress, Summary, as_options, place
 from egotrack._program import run as run_program
 from egotrack._progress import showing
 
@@ -25,6 +25,8 @@ __all__ = ["main", "run"]
 
 _TABLES = "people,encounters,days,person_days"
 _LISTED_FAILURES = 5
+# Those that the program skips within a wearer's folder.
+_SYSTEM_FOLDERS = {"$recycle.bin", "@eadir", "__macosx", "lost+found", "system volume information"}
 
 
 def run(
@@ -36,7 +38,7 @@ def run(
     threads: int = 1,
     device: Literal["cpu", "cuda"] | None = None,
     tables: str = _TABLES,
-    epoch: int | str | None = None,
+    epoch: Duration | None = None,
     progress: Progress | bool = True,
     **options: object,
 ) -> Summary:
@@ -47,6 +49,7 @@ def run(
     """
     _check(scheduler, workers, threads, options)
     folder, found = _find_wearers(wearers, output)
+    orphans = _studies_without_wearer(folder / "studies", found)
     tasks = Tasks(uuid.uuid4().hex, threads, device)
     exporting = as_options({"to": "tables", "tables": tables, "epoch": epoch, "output": folder / "tables"})
     _check_export(exporting)
@@ -65,6 +68,7 @@ def run(
 
     summary = {
         "wearers": [_summarise(outcome) for outcome in cohort.outcomes],
+        "studies_without_wearer": [str(study) for study in orphans],
         "models": cohort.models,
         "tables": files,
     }
@@ -100,12 +104,30 @@ def _find_wearers(wearers: PathLike, output: PathLike) -> tuple[Path, list[Weare
     if folder.is_relative_to(footage) or footage.is_relative_to(folder):
         raise UsageError(f"{folder} and {footage} lie one inside the other. Choose a place apart from the footage.")
     try:
-        found = sorted(entry for entry in footage.iterdir() if entry.is_dir() and not entry.name.startswith("."))
+        found = sorted(entry for entry in footage.iterdir() if _is_of_wearer(entry))
     except OSError as error:
         raise Error(f"{footage} cannot be read: {error.strerror}. Name a folder of wearers' folders.") from error
     if not found:
         raise Error(f"{footage} has no sub-folder. Put each wearer's footage in a folder of their own.")
     return folder, [Wearer(one.resolve(), folder / "studies" / one.name, folder / "parts" / one.name) for one in found]
+
+
+def _is_of_wearer(entry: Path) -> bool:
+    return not entry.name.startswith(".") and entry.name.lower() not in _SYSTEM_FOLDERS and entry.is_dir()
+
+
+def _studies_without_wearer(studies: Path, wearers: Sequence[Wearer]) -> list[Path]:
+    """Refuses a new wearer while there are any: under a new name, footage would be read without its exclusions."""
+    made = {database.parent for database in studies.glob("*/study.db")}
+    orphans = sorted(made.difference(wearer.study for wearer in wearers))
+    new = [wearer.study.name for wearer in wearers if wearer.study not in made]
+    if orphans and new:
+        raise Error(
+            f"{studies} has no study of {', '.join(new)}, and no wearer's folder is called "
+            f"{' or '.join(study.name for study in orphans)}. If you renamed a wearer, rename their study there too, "
+            "which keeps its exclusions and names. If they have left, move their study out of that folder."
+        )
+    return orphans
 
 
 @contextmanager
@@ -146,6 +168,7 @@ def _as_text(summary: Summary) -> str:
         if len(wearer["failed"]) > _LISTED_FAILURES:
             lines.append("  and more, which --json lists")
         lines += [f"  {notice}" for notice in wearer["notices"]]
+    lines += [f"{study}: has no wearer's folder, and is in no table" for study in summary["studies_without_wearer"]]
     lines.append(f"Models: {summary['models']}")
     if summary["tables"]:
         lines.append(f"Tables: {Path(summary['tables'][0]).parent}")
