@@ -27,6 +27,7 @@ SAME_TABLES = [
     "date,person,start,end\n2024-05-06,Anna,09:00,09:03\n,P7,09:02:30,09:06\n",
     "Diary date,who,start,end\n6 May 2024,Anna,9:00,9:03\n,P7,9:02:30,9:06\n7 May 2024,Anna,0:30,5:00\n,P7,1:00,2:00\n",
     "day,person,start,end\n2024-05-06,Anna,09:00,09:03\n,P7,09:02:30,09:06\n2024-05-07,Anna,09:04,09:06\n",
+    "date,person,start,end\n2024-05-06,Anna,09:00,09:03\n,P7,09:02:30,24:00\n",
     "Participant,Start,End,With whom\nP01,09:00,09:03,Anna\nP01,09:02:30,09:06,P7\n",
     "Participant,Start,End,Contact\nP01,09:00,09:03,Anna\n,09:02:30,09:06,P7\n",
     "name,start,end,who\nP01,09:00,09:03,Anna\nP01,09:02:30,09:06,P7\n",

@@ -109,8 +109,9 @@ class IntervalTableReader {
 
   CellTime time_in(const TextRow& row, const TimeColumn& column, const std::string& date) const {
     const std::string_view written = row[column.place];
-    const std::string cell = at_.end ? with_colon(written) : std::string(written);
+    std::string cell = at_.end ? with_colon(written) : std::string(written);
     const bool is_padded = !column.unit_s && cell != written && written.starts_with('0');  // As seconds never are.
+    if (cell == "24:00" || cell == "24:00:00") cell = "23:59:59.999999";                   // A diary's end of the day.
     const auto elapsed = is_padded ? std::nullopt : elapsed_s(table_, written, column.unit_s.value_or(1));
     const auto utc = column.in_utc ? std::optional(0.0) : std::nullopt;
     constexpr double kUnixTimeS = 1e9;  // 2001, and no recording is that long.
