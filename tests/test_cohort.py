@@ -140,7 +140,8 @@ def test_failures_cost_only_themselves(scheduler, days, tmp_path, capsys, monkey
         assert cohort.main(arguments) == 1
     ann, ben = json.loads(capsys.readouterr().out)["wearers"]
     assert ann["study"] is None and len(ann["failed"]) == 1
-    assert ben["tracked"] == ["broken", "wednesday"] and not (output / "parts").exists()
+    assert ben["tracked"] == ["broken", "wednesday"]
+    assert [part.name for part in (output / "parts").glob("*/*")] == ["2.egotrack-part"]
     video, day = ben["failed"]
     assert video["file"].endswith("broken.mp4") and "tuesday is left out: The disk is full." in day["cause"]
 

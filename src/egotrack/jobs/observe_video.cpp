@@ -20,7 +20,7 @@ constexpr double kLooksPerS = 10;
 // Where bodies are followed, each detector looks less often while it finds nothing.
 constexpr double kIdleFaceLooksPerS = 2, kFewestBodyLooksPerS = 5;
 // While a body is in view. With fewer looks the boxes are worse, and more people are mixed up.
-constexpr double kBodyLooksPerFrame = 2.0 / 3, kNeededBodyLooksPerS = 6;
+constexpr double kBodyLooksPerFrame = 2.0 / 3, kNeededBodyLooksPerS = 7;
 // The waits between photos for the report: for someone new, and with and without anyone in view.
 constexpr double kNewcomerPhotoS = 0.15, kPhotoS = 0.99, kIdlePhotoS = 10;
 constexpr int kDecodedSide = 960;
