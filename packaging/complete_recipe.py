@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import tomllib
-import yaml
+import yaml  # type: ignore[import-untyped]
 from pins import ROOT, all_pins, product_pins
 
 

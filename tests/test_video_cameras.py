@@ -1,6 +1,7 @@
 """GoPro chapters, eye trackers' folders and gaze, on made recordings."""
 
 import contextlib
+import itertools
 import json
 import math
 import shutil
@@ -272,7 +273,7 @@ def slow_looks(study, left_out=(), between_parts=False):
     """The seconds of valid gaze, and those on each person, by a plain search through sightings.csv."""
     samples, margin = made_gaze(), 0.015 * WIDTH
     valid_s, looked_s = 0, {row["person"]: 0 for row in rows(study, "people")}
-    for (t, x, y, valid), (next_t, *_) in zip(samples, samples[1:], strict=False):
+    for (t, x, y, valid), (next_t, *_) in itertools.pairwise(samples):
         distance_s, frame = min((abs(t - at), frame) for frame, at in enumerate(FRAME_TIMES_S))
         outside = not -0.125 <= t < 2.375 or (between_parts and 0.875 <= t < 1.375)
         if not valid or outside or distance_s > 0.25 or frame in left_out:
