@@ -147,7 +147,7 @@ void (*target)(Bytes) = nullptr;
 
 extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
   for (const auto& [name, parse] : egotrack::kTargets) {
-    if (*count < 2) std::cout << name << std::endl;
+    if (*count < 2) std::cout << name << '\n' << std::flush;
     if (*count >= 2 && (*arguments)[1] == "--target=" + name) egotrack::target = parse;
   }
   if (!egotrack::target) std::_Exit(*count < 2 ? 0 : 2);

@@ -167,6 +167,7 @@ Error error_at(const std::filesystem::path& file, int line, std::string_view pro
 
 std::optional<int> TextRow::column(std::initializer_list<std::string_view> names) const {
   std::vector<std::string> plain;
+  plain.reserve(cells.size());
   for (const std::string& cell : cells) plain.push_back(plain_heading(cell));
   for (const std::string_view name : names) {
     if (const auto found = std::ranges::find(plain, name); found != plain.end()) return found - plain.begin();

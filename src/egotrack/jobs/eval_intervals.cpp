@@ -124,6 +124,7 @@ std::vector<PersonAccount> lab_accounts(const IntervalPersons& persons, const Pl
     extend(by_key.try_emplace(name_key(name), name).first->second.time[coded], placed.spans.at(interval));
   }
   std::vector<PersonAccount> accounts;
+  accounts.reserve(by_key.size());
   for (auto& [key, account] : by_key) accounts.push_back(std::move(account));
   return accounts;
 }

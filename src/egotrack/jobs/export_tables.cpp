@@ -99,6 +99,7 @@ std::vector<fs::path> export_tables(const ExportRequest& request, const Progress
   for (const fs::path& study : request.studies) Study::open_to_read(study);  // So that a slip costs no wait.
 
   std::vector<fs::path> files;
+  files.reserve(tables.size() + 1);
   for (const Table* table : tables) files.push_back(request.folder / std::format("{}.csv", table->name));
   files.push_back(request.folder / "dictionary.csv");
   const Ledger ledger = export_ledger(request.folder);

@@ -29,9 +29,9 @@ bool is_renamed_or_moved(const PhotoFacts& known, const PhotoFacts& now) {
 // A tool that corrects times changes every file by the same few bytes.
 bool differ_in_tags_alone(const Footage& known, const Matches& matches) {
   constexpr std::int64_t kLongestTags = 16'000, kSlack = 64;
-  std::vector<std::int64_t> growth;
+  std::vector<std::int64_t> growth(matches.size());
   for (int frame = 0; frame < std::ssize(matches); ++frame)
-    growth.push_back(matches[frame]->stamp.bytes - known.stamps[frame].bytes);
+    growth[frame] = matches[frame]->stamp.bytes - known.stamps[frame].bytes;
   std::ranges::sort(growth);
   const std::int64_t usual = growth[growth.size() / 2];
   const auto is_usual = [&](std::int64_t bytes) { return std::abs(bytes - usual) <= kSlack; };

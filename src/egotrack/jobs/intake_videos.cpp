@@ -125,6 +125,7 @@ class VideoDrafter {
   void recognise_moved_and_copied() {
     std::vector<Candidate*> by_size;
     VideoParts originals;
+    by_size.reserve(videos_.size());
     for (Candidate& video : videos_) by_size.push_back(&video);
     std::ranges::stable_sort(by_size, {}, [](const Candidate* video) {
       return std::tuple(!video->draft.known, -bytes_of(video->parts), video->draft.from,

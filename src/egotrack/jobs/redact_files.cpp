@@ -23,8 +23,10 @@ namespace fs = std::filesystem;
 constexpr const char* kLedgerName = ".egotrack-redacted";
 
 std::vector<fs::path> files_under(const fs::path& folder) {
+  const Card card = list_folder(folder);
   std::vector<fs::path> files;
-  for (const Card card = list_folder(folder); const CardFile& file : card.files) files.push_back(folder / file.path);
+  files.reserve(card.files.size());
+  for (const CardFile& file : card.files) files.push_back(folder / file.path);
   return files;
 }
 

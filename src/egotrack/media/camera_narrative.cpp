@@ -105,7 +105,7 @@ std::optional<int> parse_narrative_turn(std::string_view text, const fs::path& f
     if (!json.contains(place)) return std::nullopt;
     const nlohmann::json& value = json[place];
     if (!value.is_number() && !value.is_string()) return std::nullopt;
-    axes[axis] = value.is_number() ? value.get<double>() : std::atof(value.get<std::string>().c_str());
+    axes[axis] = value.is_number() ? value.get<double>() : std::strtod(value.get<std::string>().c_str(), nullptr);
   }
   const auto [x, y, z] = axes;
   if (!(2 * std::hypot(x, y) > std::abs(z))) return std::nullopt;

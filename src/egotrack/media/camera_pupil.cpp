@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 // Core numbers a day's recordings 000, 001 and so on, within a folder for the day.
 std::string recording_name(const fs::path& folder) {
-  const std::string name = folder.filename().string();
+  std::string name = folder.filename().string();
   const bool tells_little = name.find_first_not_of("0123456789") == std::string::npos || name == "exports";
   const bool has_parent = folder.parent_path().has_filename();
   if (!has_parent || !tells_little || name.size() > std::string_view("exports").size()) return name;

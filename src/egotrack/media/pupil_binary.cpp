@@ -26,7 +26,7 @@ Error damaged_file(const fs::path& file, std::string_view problem) {
 template <typename Number>
 std::vector<Number> numbers_in(std::string_view bytes) {
   std::vector<Number> numbers(bytes.size() / sizeof(Number));
-  if (!numbers.empty()) std::memcpy(numbers.data(), bytes.data(), numbers.size() * sizeof(Number));
+  bytes.copy(reinterpret_cast<char*>(numbers.data()), numbers.size() * sizeof(Number));
   return numbers;
 }
 

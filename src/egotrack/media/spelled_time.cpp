@@ -16,7 +16,7 @@ namespace {
 int number_or_month(const std::string& word) {
   constexpr std::array kMonths{"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"};
   const auto month = std::ranges::find_if(kMonths, [&](const char* name) { return word.starts_with(name); });
-  return month != kMonths.end() ? month - kMonths.begin() + 1 : std::atoi(word.c_str());
+  return month != kMonths.end() ? month - kMonths.begin() + 1 : std::strtol(word.c_str(), nullptr, 10);
 }
 
 std::optional<double> moment_s(int year, int month, int day, double time_of_day_s) {

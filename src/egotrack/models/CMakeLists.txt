@@ -14,6 +14,7 @@ add_custom_command(
   COMMAND protobuf::protoc --proto_path=format --cpp_out=lite:format onnx_format.proto
   DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/format/onnx_format.proto)
 add_library(onnx_format STATIC format/onnx_format.pb.cc)
+set_target_properties(onnx_format PROPERTIES UNITY_BUILD OFF)  # The lint knows generated code by its name.
 target_compile_options(onnx_format PRIVATE -O1)
 target_include_directories(onnx_format SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/format)
 target_link_libraries(onnx_format PUBLIC protobuf::libprotobuf-lite)

@@ -43,7 +43,7 @@ std::pair<std::string, std::string> names_and_parameters(std::span<const CopiedC
 
 // The condition that picks a table's rows of one recording.
 std::string rows_of_recording(std::span<const CopiedColumn> columns, RecordingId id) {
-  const std::string own = std::format("recording = {}", static_cast<int>(id));
+  std::string own = std::format("recording = {}", static_cast<int>(id));
   if (std::ranges::count(columns, "recording", &CopiedColumn::name) > 0) return own;
   return std::format("frame IN (SELECT id FROM frames WHERE {})", own);
 }
