@@ -133,11 +133,13 @@ class Turnstile {
   int next_ = 0;
 };
 
-inline void parallel_pipeline(std::size_t /*most_items*/, const std::vector<Stage>& stages) {
+inline void parallel_pipeline(std::size_t most_items, const std::vector<Stage>& stages) {
   std::vector<Turnstile> turnstiles(stages.size());
   std::atomic<int> items = 0;
+  std::atomic<std::size_t> carriers = 0;
   std::atomic<bool> over = false;
   on_each_thread([&] {
+    if (carriers.fetch_add(1, std::memory_order_relaxed) >= most_items) return;
     std::exception_ptr failure;
     while (!over.load(std::memory_order_relaxed)) {
       const int number = items.fetch_add(1, std::memory_order_relaxed);

@@ -89,7 +89,7 @@ void check_still_there(const Footage& footage, int frame) {
   throw Error(std::format("{} changed or vanished during the run. Run the command again.", file.string()));
 }
 
-Task observe_task(Task task, const Observers& observers) {
+void observe_task(Task& task, const Observers& observers) {
   if (!task.source) {
     for (int frame = task.frames.begin; frame < task.frames.end; ++frame)
       task.observed.push_back(damaged(frame, task.damage));
@@ -102,31 +102,35 @@ Task observe_task(Task task, const Observers& observers) {
   if (const auto first = std::ranges::find_if(task.observed, is_damaged); first != task.observed.end())
     check_still_there(task.input->footage, first->frame);
   task.source.reset();
-  return task;
 }
 
 }  // namespace
 
 void observe_frames(std::span<const FramesToObserve> work, const Observers& observers, const KeepChunk& keep,
                     const Progress& progress) {
-  const std::vector<Task> tasks = list_tasks(work);
+  std::vector<Task> tasks = list_tasks(work);  // The pipeline would not free what it holds when a step throws.
   std::size_t started = 0, done = 0, total = 0;
   for (const Task& task : tasks) total += task.frames.size();
   const char* stage = observers.videos ? "Looking at frames" : "Looking at photos";
   Task latest;
   std::vector<ObservedFrame> chunk;
 
-  const auto start = [&](tbb::flow_control& flow) {
+  const auto start = [&](tbb::flow_control& flow) -> Task* {
     if (started == tasks.size()) {
       flow.stop();
-      return Task{};
+      return nullptr;
     }
-    Task task = tasks[started++];
+    Task& task = tasks[started++];
     open_source(task, latest);
-    return latest = task;
+    latest = task;
+    return &task;
   };
-  const auto observe = [&](Task task) { return observe_task(std::move(task), observers); };
-  const auto finish = [&](Task task) {
+  const auto observe = [&](Task* task) {
+    observe_task(*task, observers);
+    return task;
+  };
+  const auto finish = [&](Task* finished) {
+    Task task = std::exchange(*finished, {});
     std::ranges::move(task.observed, std::back_inserter(chunk));
     if (task.ends_chunk) keep(*task.input, std::exchange(chunk, {}));
     progress(stage, done += task.frames.size(), total);
@@ -134,9 +138,9 @@ void observe_frames(std::span<const FramesToObserve> work, const Observers& obse
   progress(stage, 0, total);
   // A finished task holds no pixels, so many can wait, and the other threads work on while one waits for the disk.
   tbb::parallel_pipeline(kChunkPhotos * tbb::this_task_arena::max_concurrency(),
-                         tbb::make_filter<void, Task>(tbb::filter_mode::serial_in_order, start) &
-                             tbb::make_filter<Task, Task>(tbb::filter_mode::parallel, observe) &
-                             tbb::make_filter<Task, void>(tbb::filter_mode::serial_in_order, finish));
+                         tbb::make_filter<void, Task*>(tbb::filter_mode::serial_in_order, start) &
+                             tbb::make_filter<Task*, Task*>(tbb::filter_mode::parallel, observe) &
+                             tbb::make_filter<Task*, void>(tbb::filter_mode::serial_in_order, finish));
 }
 
 }  // namespace egotrack

@@ -101,15 +101,21 @@ class PictureTrack {
 // Makes and writes `count` frames, each step in order. While one frame is encoded, the next ones are made.
 void make_and_write(int count, const std::function<VideoFrame(int)>& make,
                     const std::function<void(const VideoFrame&)>& write) {
+  std::vector<VideoFrame> ring(kFramesInFlight);  // The pipeline would not free what it holds when a step throws.
   int started = 0;
-  const auto first = [&](tbb::flow_control& flow) {
-    if (started < count) return make(started++);
-    flow.stop();
-    return VideoFrame{};
+  const auto first = [&](tbb::flow_control& flow) -> VideoFrame* {
+    if (started == count) {
+      flow.stop();
+      return nullptr;
+    }
+    VideoFrame& frame = ring[started % kFramesInFlight];
+    frame = make(started++);
+    return &frame;
   };
+  const auto second = [&](VideoFrame* frame) { write(std::exchange(*frame, {})); };
   tbb::parallel_pipeline(kFramesInFlight,
-                         tbb::make_filter<void, VideoFrame>(tbb::filter_mode::serial_in_order, first) &
-                             tbb::make_filter<VideoFrame, void>(tbb::filter_mode::serial_in_order, write));
+                         tbb::make_filter<void, VideoFrame*>(tbb::filter_mode::serial_in_order, first) &
+                             tbb::make_filter<VideoFrame*, void>(tbb::filter_mode::serial_in_order, second));
 }
 
 // The frames of one file that are kept, and where they go.
