@@ -17,8 +17,6 @@ from sample.portraits import COLLINS
 from tests.conftest import ROOT
 from tests.test_follow import AWAY, BACK, RATE, SEATS, SIZE, TURN, face_of, film, table, typed
 
-pytestmark = pytest.mark.unsanitized
-
 BOX = face_of(COLLINS)
 CORNER = round(BOX[0]), round(BOX[1])
 
