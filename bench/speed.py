@@ -1,6 +1,6 @@
 """Times every feature through each interface beside its peer and its floor, and writes docs/results/speed.md.
 
-    ./run bench SHARED [--only WORD] [--seed N]
+    ./run bench SHARED [--only WORD] [--seed N] [--resume]
 
 SHARED is the folder of test footage, models, peers and scene generators. With --only, the features that have the word
 in their name are printed, and no page is written.
@@ -13,7 +13,7 @@ import statistics
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
 
@@ -40,6 +40,9 @@ class Case:
     floor: Seconds | None = None
     suffix: str = ""  # Of the output's name.
 
+    def size(self) -> str:
+        return f"{self.footage.frames:,} {'frames' if self.footage.path.is_file() else 'photos'}"
+
 
 def cpu_s(command: Command, suffix: str = "") -> float:
     def once() -> float:
@@ -55,7 +58,7 @@ def measure(case: Case) -> Timing:
     peer_name, peer = case.peer or ("", None)
     return Timing(
         case.feature,
-        f"{case.footage.frames:,} {'frames' if case.footage.path.is_file() else 'photos'}",
+        case.size(),
         command_s=timed([PROGRAMS / "egotrack", *case.command]),
         cpp_s=timed([PROGRAMS / "commands_bench", *case.cpp]) if case.cpp else None,
         python_s=timed([sys.executable, "-c", f"import egotrack; egotrack.{case.python}"]) if case.python else None,
@@ -213,18 +216,22 @@ def main() -> None:
     parser.add_argument("--peers", type=Path, required=True, help="the peers' environment")
     parser.add_argument("--seed", type=int, default=27)
     parser.add_argument("--only", default="")
+    parser.add_argument("--resume", action="store_true", help="carry on with a run that was stopped")
     options = parser.parse_args()
     shared, peers = options.shared.resolve(), options.peers.resolve()
     os.environ["EGOTRACK_MODELS"] = str(shared / "models")
     os.environ["PATH"] = f"{peers / 'bin'}:{os.environ['PATH']}"
     inputs = Inputs(shared, peers / "bin" / "python", PROGRAMS.parent / "bench" / str(options.seed), options.seed)
 
-    timings = []
+    log = inputs.folder / "timings.jsonl"
+    timings = [Timing(**json.loads(line)) for line in log.read_text().splitlines()] if options.resume else []
     with tempfile.TemporaryDirectory() as scratch:
         for cases in (photo_cases(inputs), video_cases(inputs), study_cases(inputs, Path(scratch))):
             for case in cases:
-                if options.only in case.feature:
+                done = any((one.feature, one.size) == (case.feature, case.size()) for one in timings)
+                if options.only in case.feature and not done:
                     timings.append(measure(case))
+                    log.write_text("".join(json.dumps(asdict(one)) + "\n" for one in timings))
                     print(timings[-1], file=sys.stderr, flush=True)
         if options.only in "deep matching":
             timings.extend(deep_matching(inputs))

@@ -29,6 +29,8 @@ Tracking one photo takes {one_photo_s:.2f} s on the clock, from the start of the
   mostly our start. CSRT and deface are timed on the first 60 and 30 frames, and scaled.
 - The floor is the decoding, the encoding and the network calls that the method cannot do without, with no start.
   `photo_floor_bench` and `video_floor_bench` say which calls they count. Features without one run no network.
+- `follow` decodes much of a video twice more, for its portraits and the report's pictures. [Its own page](follow.md)
+  times the following alone.
 - [Deep matching](deep-matching.md) is one search for a seed, without the start.
 """
 
