@@ -145,8 +145,9 @@ class CohortRun:
             else:
                 outcome.add_bad_file(bad)
         # An unfinished part has work in it for the next run.
-        done = [Path(part["folder"]) for part in outcome.parts if part["folder"] not in outcome.part_errors]
-        for folder in done if outcome.part_errors else [outcome.wearer.parts]:
+        unfinished = outcome.part_errors.keys() & {bad["file"] for bad in result["damaged"]}
+        done = [Path(part["folder"]) for part in outcome.parts if part["folder"] not in unfinished]
+        for folder in done if unfinished else [outcome.wearer.parts]:
             if folder.exists():
                 shutil.rmtree(folder)
 
