@@ -36,8 +36,13 @@ struct Surroundings {
   Point origin;  // In full-size pixels.
 };
 
-// The points of a grid over the box that could be followed, in full-size pixels.
-std::vector<Flow> flows_in(const Picture& before, const Box& box, const Picture& after, Point centre_after) {
+// The points of a grid over the box that could be followed.
+struct GridFlows {
+  std::vector<Flow> flows;  // In pixels of the two looks,
+  Motion first, second;     // which these take to full-size pixels.
+};
+
+GridFlows flows_in(const Picture& before, const Box& box, const Picture& after, Point centre_after) {
   const double step = box.side() / kBoxSide, width = box.width / step, height = box.height / step;
   const cv::Size size(cvCeil(width) + 2 * kMargin, cvCeil(height) + 2 * kMargin);
   const Surroundings first(before, box.centre(), size, step), second(after, centre_after, size, step);
@@ -47,11 +52,10 @@ std::vector<Flow> flows_in(const Picture& before, const Box& box, const Picture&
     for (int column = 0; column < kGrid; ++column) {
       const Point point{(size.width - 1) / 2.0 + kInnerShare * width * ((column + 0.5) / kGrid - 0.5),
                         (size.height - 1) / 2.0 + kInnerShare * height * ((row + 0.5) / kGrid - 0.5)};
-      if (const auto flow = follow_point(first.levels, second.levels, {point, point}))
-        flows.push_back({Motion{step, 0, first.origin}.of(flow->from), Motion{step, 0, second.origin}.of(flow->to)});
+      if (const auto flow = follow_point(first.levels, second.levels, {point, point})) flows.push_back(*flow);
     }
   }
-  return flows;
+  return {std::move(flows), {step, 0, first.origin}, {step, 0, second.origin}};
 }
 
 double distance(Point a, Point b) { return std::sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y)); }
@@ -65,7 +69,7 @@ double median(std::vector<double> values) {
 }  // namespace
 
 std::optional<double> growth_by_flow(const Picture& before, const Box& box, const Picture& after, Point centre_after) {
-  const std::vector<Flow> flows = flows_in(before, box, after, centre_after);
+  const std::vector<Flow> flows = flows_in(before, box, after, centre_after).flows;
   if (flows.size() < kMinPoints) return {};
   std::vector<double> ratios;
   for (auto a = flows.begin(); a != flows.end(); ++a) {
@@ -75,8 +79,9 @@ std::optional<double> growth_by_flow(const Picture& before, const Box& box, cons
 }
 
 std::optional<Box> moved_by_flow(const Picture& before, const Box& box, const Picture& after, Point centre_after) {
-  const std::vector<Flow> flows = flows_in(before, box, after, centre_after);
+  auto [flows, first, second] = flows_in(before, box, after, centre_after);
   if (flows.empty()) return {};
+  for (Flow& flow : flows) flow = {first.of(flow.from), second.of(flow.to)};
   std::vector<double> across, down;
   for (const auto& [from, to] : flows) {
     across.push_back(to.x - from.x);
