@@ -59,10 +59,17 @@ struct Server::Parts {
     return {};
   }
 
+  Reply handle(const httplib::Request& request) const try {
+    return handler({request.method == "POST", request.path.substr(root.size()), request.body});
+  } catch (const UsageError& error) {
+    return Reply::refusal(400, error.what());
+  } catch (const std::exception& error) {
+    return Reply::refusal(500, error.what());
+  }
+
   // Waits for serve_one().
   Reply answer(const httplib::Request& request) {
-    std::packaged_task<Reply()> task(
-        [&] { return handler({request.method == "POST", request.path.substr(root.size()), request.body}); });
+    std::packaged_task<Reply()> task([&] { return handle(request); });
     std::future<Reply> reply = task.get_future();
     if (const std::scoped_lock lock(mutex); !stopping) waiting.push(std::exchange(task, {}));
     task = {};  // One that is dropped unrun gives a future_error.
@@ -71,10 +78,6 @@ struct Server::Parts {
       return reply.get();
     } catch (const std::future_error&) {
       return Reply::refusal(503, "egotrack review is stopping.");
-    } catch (const UsageError& error) {
-      return Reply::refusal(400, error.what());
-    } catch (const std::exception& error) {
-      return Reply::refusal(500, error.what());
     }
   }
 
